@@ -15,7 +15,8 @@ interface Bar {
 }
 
 /** Each workload has a linear scale of its own, since the times run from 20 seconds to over an hour. */
-export function chart(results: readonly Result[]): string {
+export function chart(all: readonly Result[]): string {
+  const results = all.filter(({ baselines }) => Object.keys(baselines).length > 0);
   const height = PLOT.top + results.length * PANEL;
   const title = 'Simulated seconds until nothing blocks the destroy';
   const note = 'Shorter is better. Grey bars are models of other tools. Each workload has its own scale.';
@@ -35,7 +36,7 @@ export function chart(results: readonly Result[]): string {
 function panel({ workload, seconds, floorSeconds, baselines }: Result, top: number): string[] {
   const bars: Bar[] = [
     { title: 'predestroy', seconds },
-    ...BASELINE_NAMES.map((name) => ({ title: BASELINES[name].title, ...baselines[name] })),
+    ...BASELINE_NAMES.map((name) => ({ title: BASELINES[name].title, seconds: null, ...baselines[name] })),
   ];
   const scale = PLOT.width / Math.max(...bars.map((bar) => bar.seconds ?? 0));
   const floorAt = Math.round(PLOT.left + floorSeconds * scale);

@@ -38,5 +38,10 @@ export function floorSeconds(workload: Workload, account: Account): number {
 }
 
 export function targetSeconds(floor: number): number {
+  return Math.max(1.1 * floor, floor + 5);
+}
+
+/** With every duration halved or doubled. */
+export function looseTargetSeconds(floor: number): number {
   return Math.max(1.15 * floor, floor + 10);
 }

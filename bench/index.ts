@@ -1,10 +1,11 @@
 import { Argument, Command, Option } from 'commander';
 import { PROFILES, type Profile } from '../simulator/core/settings';
 import { synthesize } from '../test/support/synthesize';
-import { measure, type Result } from './measure';
+import { measure, NAMES, type Result } from './measure';
+import { pacesTable } from './paces';
 import { fillBlock, SECTIONS, type Section } from './page';
 import { timesTable, usageTable } from './tables';
-import { WORKLOADS, workloadNamed } from './workloads';
+import { togetherTable } from './together';
 
 interface Options {
   readonly workload: string[];
@@ -25,17 +26,17 @@ function summary({ workload, seconds, floorSeconds, baselines, apiCalls, transit
 }
 
 async function bench({ workload, profile, json }: Options): Promise<void> {
-  const results = await measure(workload.map(workloadNamed), profile, await synthesize());
+  const results = await measure(workload, profile);
+  if (json) return console.log(JSON.stringify(results.map(summary), null, 2));
   const heading = `Simulated seconds, ${profile} profile, HTTP namespace. The other tools are models of their delete calls.`;
-  const tables = [heading, timesTable(results), usageTable(results)].join('\n\n');
-  console.log(json ? JSON.stringify(results.map(summary), null, 2) : tables);
+  console.log([heading, timesTable(results), usageTable(results)].join('\n\n'));
+  console.log(`\n${await pacesTable(workload, profile)}`);
+  if (workload.includes('fargate')) console.log(`\n${await togetherTable(profile)}`);
 }
-
-const names = WORKLOADS.map(({ name }) => name);
 
 const program = new Command('npm run bench --')
   .description("Runs the synthesized stack in the simulator's virtual time, beside models of other tools.")
-  .addOption(new Option('--workload <names...>', 'the workloads to run').choices(names).default(names, 'all'))
+  .addOption(new Option('--workload <names...>', 'the workloads to run').choices(NAMES).default(NAMES, 'all'))
   .addOption(
     new Option('--profile <name>', 'how undocumented behaviour is settled').choices(PROFILES).default('lenient'),
   )

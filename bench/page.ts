@@ -1,24 +1,29 @@
 import { readFileSync, writeFileSync } from 'node:fs';
 import { cpus, loadavg } from 'node:os';
 import { join } from 'node:path';
+import { PROFILES, type Profile } from '../simulator/core/settings';
 import { bundlesTable } from './bundles';
 import { chart } from './chart';
-import { measure } from './measure';
+import { measure, NAMES } from './measure';
 import { memoryTable } from './memory';
+import { pacesTable } from './paces';
 import { realTerraformTable } from './real-terraform';
 import { figure, timesTable, usageTable } from './tables';
-import { WORKLOADS, workloadNamed } from './workloads';
+import { togetherTable } from './together';
+import { workloadNamed } from './workloads';
 
 const DOCS = join(__dirname, '..', 'docs');
 
 /** Each measures something, and gives the text of the page's blocks that it fills. */
 export const SECTIONS = {
-  async lenient(cdkOut: string) {
-    const results = await measure(WORKLOADS, 'lenient', cdkOut);
+  async lenient() {
+    const results = await measure(NAMES, 'lenient');
     writeFileSync(join(DOCS, 'performance.svg'), chart(results));
     return { times: timesTable(results), usage: usageTable(results) };
   },
-  harsh: async (cdkOut: string) => ({ harsh: timesTable(await measure(WORKLOADS, 'harsh', cdkOut)) }),
+  harsh: async () => ({ harsh: timesTable(await measure(NAMES, 'harsh')) }),
+  paces: async () => ({ paces: await underEach((profile) => pacesTable(NAMES, profile)) }),
+  together: async () => ({ together: await underEach(togetherTable) }),
   memory: async (cdkOut: string) => ({
     memory: onThisMachine(await memoryTable(['large-tenth', 'large'].map(workloadNamed), cdkOut)),
   }),
@@ -27,6 +32,12 @@ export const SECTIONS = {
 } satisfies Record<string, (cdkOut: string) => Promise<Record<string, string>>>;
 
 export type Section = keyof typeof SECTIONS;
+
+async function underEach(tableFor: (profile: Profile) => Promise<string>): Promise<string> {
+  const parts: string[] = [];
+  for (const profile of PROFILES) parts.push(`Under \`${profile}\`:`, await tableFor(profile));
+  return parts.join('\n\n');
+}
 
 function onThisMachine(text: string): string {
   const machine = `${cpus().length} cores of ${cpus()[0]?.model}, ${process.platform}, Node ${process.versions.node}`;

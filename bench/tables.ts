@@ -17,6 +17,10 @@ export function table(headings: readonly string[], rows: readonly (readonly stri
   return [aligned(headings), rule, ...rows.map(aligned)].map((cells) => `| ${cells.join(' | ')} |`).join('\n');
 }
 
+export function against(seconds: number, target: number): string {
+  return `${figure(seconds, 1)}${seconds > target ? ', over' : ''}`;
+}
+
 function baselineText({ seconds, failure }: Baseline): string {
   return `${seconds === null ? 'never' : figure(seconds, 1)}${failure ? ', fails' : ''}`;
 }
@@ -33,16 +37,17 @@ export function timesTable(results: readonly Result[]): string {
     workload,
     figure(floorSeconds, 1),
     figure(targetSeconds(floorSeconds), 1),
-    `${figure(seconds, 1)}${seconds > targetSeconds(floorSeconds) ? ', over' : ''}`,
+    against(seconds, targetSeconds(floorSeconds)),
     ...BASELINE_NAMES.map((name) => {
       const baseline = baselines[name];
+      if (!baseline) return '';
       const wins = !baseline.failure && baseline.seconds !== null && baseline.seconds < seconds;
       return `${baselineText(baseline)}${wins ? ', wins' : ''}`;
     }),
   ]);
   const failures = results.flatMap(({ workload, baselines }) =>
-    BASELINE_NAMES.filter((name) => baselines[name].failure).map(
-      (name) => `- ${BASELINES[name].title}, on ${workload}: ${baselines[name].failure}`,
+    BASELINE_NAMES.filter((name) => baselines[name]?.failure).map(
+      (name) => `- ${BASELINES[name].title}, on ${workload}: ${baselines[name]?.failure}`,
     ),
   );
   return [table(headings, rows), failures.join('\n')].filter(Boolean).join('\n\n');

@@ -9,6 +9,7 @@ import {
   seedService,
   seedTargetGroup,
 } from '../simulator/scenarios';
+import { CROWD, seedCrowd } from './crowd';
 
 export interface Workload {
   readonly name: string;
@@ -21,7 +22,11 @@ export interface Workload {
   readonly cloudMapServices: number;
   readonly instancesPerCloudMapService: number;
   readonly emrClusters: number;
+  /** The account also holds the `CROWD`. */
+  readonly isCrowded?: boolean;
 }
+
+export const DELAY_SECONDS = 300;
 
 const NOTHING = {
   services: 0,
@@ -49,6 +54,7 @@ export function fleet(name: string, scale: number): Workload {
 
 export const WORKLOADS: readonly Workload[] = [
   { ...NOTHING, name: 'fargate', services: 3, targetGroups: 3 },
+  { ...NOTHING, name: 'crowded', services: 3, targetGroups: 3, isCrowded: true },
   { ...NOTHING, name: 'ec2', services: 20, targetGroups: 20, hosts: 10 },
   { ...NOTHING, name: 'cloud-map', cloudMapServices: 1 },
   { ...NOTHING, name: 'emr', services: 3, targetGroups: 3, emrClusters: 1 },
@@ -70,12 +76,13 @@ export interface Environment extends StuckAccount {
 }
 
 /** Everything is named after the workload, so that differently named ones can share an account. */
-export function seedWorkload(account: Account, workload: Workload, delaySeconds = 300): Environment {
+export function seedWorkload(account: Account, workload: Workload, delaySeconds = DELAY_SECONDS): Environment {
   const { name: cluster, hosts } = workload;
   const names = (count: number, kind: string): string[] =>
     Array.from({ length: count }, (_, index) => `${cluster}-${kind}-${index}`);
   const oneFor = (count: number, kind: string): string[] => names(Math.min(1, count), kind);
 
+  if (workload.isCrowded) seedCrowd(account, CROWD);
   const clusters = workload.services > 0 ? [seedCluster(account, { name: cluster }).name] : [];
   const securityGroups = clusters.map(() => seedSecurityGroup(account));
   const capacityProviders = oneFor(hosts, 'capacity');

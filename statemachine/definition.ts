@@ -23,6 +23,7 @@ export type FunctionArns = (task: MachineTask) => string;
 
 const EXECUTION = { 'name.$': '$$.Execution.Name', 'startTime.$': '$$.Execution.StartTime' };
 const WHICH_STEP = 'Which step?';
+const ANOTHER_FAMILY = 'Give way to another family';
 const DATA_LIMIT = 'States.DataLimitExceeded';
 
 const RETRY = [
@@ -71,15 +72,16 @@ export function definition(arnOf: FunctionArns, { drain, restore }: MachineTasks
           ],
         },
       ),
-      // A run has only the steps of its own families.
+      // A run has only the steps that have something to do, and one that waits lets the other families go on.
       {
         [WHICH_STEP]: {
           Type: 'Choice',
           Choices: steps.map(({ id, title }) => ({ Variable: '$.step', StringEquals: id, Next: title })),
           Default: VERIFY.title,
         },
+        [ANOTHER_FAMILY]: { Type: 'Wait', SecondsPath: '$.waitSeconds', Next: WHICH_STEP },
       },
-      ...steps.map((task) => loop(task, { proceed: WHICH_STEP, ...ends })),
+      ...steps.map((task) => loop(task, { proceed: WHICH_STEP, switch: ANOTHER_FAMILY, ...ends })),
       loop(VERIFY, { ...starts, signal: SIGNAL.title }),
       loop(
         SIGNAL,

@@ -58,16 +58,21 @@ function statusOf({ look, pending }: Progress): string {
 /** A line for each step that has work, and another whenever what is left changes. */
 class LogView implements ProgressView {
   private last?: Progress;
+  /** The last line of each step that takes turns with others. */
+  private readonly unfinished = new Map<string, Progress>();
 
   constructor(private readonly terminal: Terminal) {}
 
   update(progress: Progress): void {
     const { step, seconds, pending } = progress;
-    const { last } = this;
+    const last = this.unfinished.get(step) ?? this.last;
+    if (progress.givesWay) this.unfinished.set(step, last?.step === step ? last : progress);
+    else if (progress.look && !pending) this.unfinished.delete(step);
     const isDue = (): boolean =>
       !last || statusOf(progress) !== statusOf(last) || seconds - last.seconds >= HEARTBEAT_SECONDS;
     if (!hasWork(progress) || (step === last?.step && !(pending && isDue()))) return;
     this.last = progress;
+    if (this.unfinished.has(step)) this.unfinished.set(step, progress);
     const example = exampleOf(progress);
     const isRepeat = step === last?.step && example === exampleOf(last);
     this.terminal.line(
@@ -82,6 +87,7 @@ class LogView implements ProgressView {
 class LiveView implements ProgressView {
   private current?: Progress;
   private hadWork = false;
+  private hasGivenWay = false;
   private heardAt = 0;
   private drawnLines = 0;
   private frame = 0;
@@ -93,11 +99,13 @@ class LiveView implements ProgressView {
     const { current } = this;
     const isSameStep = progress.step === current?.step;
     if (isSameStep) this.hadWork ||= hasWork(progress);
+    if (isSameStep && progress.look) this.hasGivenWay = progress.givesWay ?? false;
     if (isSameStep && progress.seconds === current.seconds && !progress.pending) return;
     if (!isSameStep || progress.seconds !== current.seconds) this.heardAt = Date.now();
     if (!isSameStep) {
-      this.settle(this.terminal.colors.green('✓'), progress.seconds);
+      this.settle(this.terminal.colors.green('✓'), progress.seconds, true);
       this.hadWork = hasWork(progress);
+      this.hasGivenWay = progress.givesWay ?? false;
     }
     this.current = isSameStep && !progress.pending ? { ...current, seconds: progress.seconds } : progress;
     this.draw();
@@ -113,9 +121,10 @@ class LiveView implements ProgressView {
     return (this.current?.seconds ?? 0) + (Date.now() - this.heardAt) / 1000;
   }
 
-  private settle(mark: string, seconds: number): void {
+  private settle(mark: string, seconds: number, isTurn = false): void {
     this.erase();
-    if (this.current && this.hadWork) this.terminal.line(this.row(mark, this.current.step, seconds));
+    if (this.current && this.hadWork && !(this.hasGivenWay && isTurn))
+      this.terminal.line(this.row(mark, this.current.step, seconds));
   }
 
   private draw(): void {

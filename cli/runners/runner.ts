@@ -13,10 +13,13 @@ export interface Progress {
   readonly pending?: RunState['progress'];
   /** How that look went. Absent when it has only just begun. */
   readonly look?: 'idle' | 'busy' | 'retrying';
+  /** It is not finished, although another family's step comes next. */
+  readonly givesWay?: boolean;
 }
 
 /** What the state that a step returned says of it. */
 export function progressAfter(step: string, seconds: number, state: Partial<RunState>): Progress {
+  if (state.next === 'switch') return { step, seconds, pending: state.progress, look: 'busy', givesWay: true };
   if (state.next !== 'wait') return { step, seconds, look: state.idle ? 'idle' : 'busy' };
   return { step, seconds, pending: state.progress, look: state.trouble?.length ? 'retrying' : 'busy' };
 }

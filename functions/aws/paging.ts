@@ -56,8 +56,9 @@ export function batchesOf<Item>(size: number, items: readonly Item[]): Item[][] 
 export async function gather<Item, Result>(
   items: Iterable<Item>,
   fetchFor: (item: Item) => Promise<Result | readonly Result[] | undefined>,
+  concurrency = CONCURRENCY,
 ): Promise<Result[]> {
-  const results = await pMap(items, (item) => fetchFor(item), { concurrency: CONCURRENCY });
+  const results = await pMap(items, (item) => fetchFor(item), { concurrency });
   return results.flatMap((result) => result ?? []);
 }
 

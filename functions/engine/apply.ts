@@ -1,6 +1,14 @@
 import { randomUUID } from 'node:crypto';
 import { batchesOf, eachOf, isDenied, mayHaveTakenEffect } from '../aws';
-import { isStopped, type LoggedChange, markReturned, recordOldValue, saveForgone, saveLog } from '../record';
+import {
+  isStopped,
+  type LoggedChange,
+  listingOnce,
+  markReturned,
+  recordOldValue,
+  saveForgone,
+  saveLog,
+} from '../record';
 import { type Act, type Look, type Portion, RUN_AGAIN, type Skip, wait } from './findings';
 import { givesUp, lossOf } from './helpful';
 import type { Failure } from './trouble';
@@ -50,6 +58,7 @@ async function applyBatch(look: Look, batch: Act[], stopAt: number, { failures, 
   await saveLog(store, run.id, batchId, intended);
   const log: LoggedChange[] = [];
   const losses: Skip[] = [];
+  const values = listingOnce(store);
   await eachOf(batch, async (act) => {
     if (Date.now() >= stopAt) {
       untried.push(act);
@@ -57,7 +66,7 @@ async function applyBatch(look: Look, batch: Act[], stopAt: number, { failures, 
     }
     let isSent = false;
     try {
-      await eachOf(act.oldValues ?? [], (value) => recordOldValue(store, run, value));
+      await eachOf(act.oldValues ?? [], (value) => recordOldValue(values, run, value));
       isSent = true;
       const answer = await act.apply(stopAt);
       const portion = act.changes[0]?.count === undefined ? undefined : (answer as Portion);

@@ -1,7 +1,7 @@
 import type { Access } from '../aws';
 import type { Scope } from '../record';
 import { type Action, type Contract, familiesNamed, RequestRules, type TargetKind } from '../request';
-import type { Act, Guarded, Look, Refusal, Skip, Survey } from './findings';
+import type { Act, Guarded, Look, Probe, Refusal, Skip, Survey } from './findings';
 import type { Setting } from './setting';
 import type { FoundTarget, Locator } from './targets/locator';
 
@@ -16,6 +16,8 @@ export interface Step {
   readonly phase: (typeof PHASES)[number];
   /** Each starts once the writes of those before it have been accepted. */
   readonly surveys: readonly Survey[];
+  /** What its look has shown that would spare later steps many reads. It replaces what was learnt before. */
+  learn?(look: Look): Promise<Partial<Scope> | undefined>;
 }
 
 /** A group of AWS resources that is read, guarded and cleared together. */
@@ -29,7 +31,7 @@ export interface Family {
   /** Its part of a drain's scope. */
   freeze?(look: Look): Promise<Partial<Scope>>;
   /** More of it, once the surveys have run. */
-  freezeAfterSurveys?(look: Look): Promise<Partial<Scope>>;
+  freezeAfterSurveys?(look: Look, acts: readonly Act[]): Promise<Partial<Scope>>;
   /** It has work although none of the targets is its own. */
   isLinked?(scope: Scope): boolean;
   /** Runs before all else. A skip means that this is no teardown, and ends the run `unchanged`. */
@@ -45,6 +47,8 @@ export interface Family {
   readonly steps: readonly Step[];
   /** What only time can clear, and guards that no step needs. Plan and Verify run these too. */
   readonly checks?: readonly Survey[];
+  /** By the names that its waits' cues give. */
+  readonly probes?: Readonly<Record<string, Probe>>;
   /** In the order in which they go back. */
   readonly settings?: readonly Setting[];
   /** The surveys of actions that only wait. */

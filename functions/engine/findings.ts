@@ -9,6 +9,10 @@ export interface Look extends Reader, Plan {
   readonly contracts: readonly Contract[];
   /** An error in helpful work may still be a passing one. */
   readonly patient: boolean;
+  /** False in a step's first pass, which may start from what Plan found. Verify then finds whatever that missed. */
+  readonly isThorough: boolean;
+  /** Its acts are sent, or shown in a preview. Otherwise it matters only that there are some, and what they touch. */
+  readonly needsEveryAct: boolean;
 }
 
 /** A piece of helpful work. */
@@ -56,7 +60,16 @@ export interface Wait extends Blocker {
   readonly kind: 'wait';
   /** The next step needs this cleared. Verify waits for all the others. */
   readonly holdsStep: boolean;
+  readonly cue?: Cue;
 }
+
+/** How to tell with one call, or none, that a wait goes on: a question for one of a family's probes, or a time. */
+export type Cue = { readonly probe: string; readonly within?: string; readonly key: string } | { readonly at: number };
+
+/** Whether any of these is still being waited for. It is given the last few keys of a look. */
+export type Probe = (reader: Reader, keys: readonly string[], within: string) => Promise<boolean>;
+
+type WaitOptions = Partial<Pick<Wait, 'holdsStep' | 'cue'>>;
 
 export interface Refusal extends Blocker {
   readonly kind: 'refuse';
@@ -74,6 +87,8 @@ export type Finding = Act | Wait | Refusal | Skip;
 
 /** Looks for one kind of blocker. Its writes are the closures in its findings, and its reads add to its family's. */
 export interface Survey extends Access {
+  /** A thorough look of its costs as much as the account holds, so Verify leaves it out while it can only wait. */
+  readonly scansAccount?: boolean;
   find(look: Look): Promise<Finding[]>;
 }
 
@@ -89,13 +104,13 @@ export function act(details: Omit<Act, 'kind'>): Act {
   return { kind: 'act', ...details };
 }
 
-export function wait(blocker: Blocker, { holdsStep = false } = {}): Wait {
-  return { kind: 'wait', ...blocker, holdsStep };
+export function wait(blocker: Blocker, { holdsStep = false, cue }: WaitOptions = {}): Wait {
+  return { kind: 'wait', ...blocker, holdsStep, cue };
 }
 
 /** A wait that needs nothing but time. */
-export function notYet(resource: string, reason: string, { holdsStep = false } = {}): Wait {
-  return wait({ resource, reason, remedy: RUN_AGAIN }, { holdsStep });
+export function notYet(resource: string, reason: string, options?: WaitOptions): Wait {
+  return wait({ resource, reason, remedy: RUN_AGAIN }, options);
 }
 
 export function refuse(blocker: Blocker): Refusal {

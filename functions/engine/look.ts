@@ -22,9 +22,17 @@ export async function beginLook({ contracts }: Catalog, context: Context, state:
   const reader = newReader(limited(context, lookLimits(state)));
   const { plan, log, forgone, stopped } = await loadRun(reader.store, run.id);
   if (!plan) throw new Error(`The run record has no plan for ${run.id}.`);
-  return stopped
-    ? undefined
-    : { ...reader, ...plan, contracts, history: new History(log, forgone), patient: isPatient(state) };
+  if (stopped) return undefined;
+  const isThorough = state.rounds > 0 || Boolean(state.troubles);
+  return {
+    ...reader,
+    ...plan,
+    contracts,
+    history: new History(log, forgone),
+    patient: isPatient(state),
+    isThorough,
+    needsEveryAct: true,
+  };
 }
 
 export function stoppedOutcome({ run }: RunState): Outcome {

@@ -3,23 +3,36 @@ import type { Run } from '../record';
 import type { Blocker, Outcome } from '../request';
 import type { RequestSummary } from '../request/summary';
 
-/** Where the state machine goes after a task. All but the last two and `wait` lead to `step`. */
-export type Next = 'proceed' | 'wait' | 'drain' | 'restore' | 'verify' | 'signal';
+/** Where the state machine goes after a task. All but the last two and `wait` lead to `step`, and `switch` after a wait. */
+export type Next = 'proceed' | 'wait' | 'switch' | 'drain' | 'restore' | 'verify' | 'signal';
 
-/** After a slow look, Verify polls only the surveys that found something, until they find nothing or time is up. */
+/** What is asked about in place of a look, until it has cleared or time is up. */
 export interface Watch {
-  /** Places in the action's list of surveys. */
-  readonly surveys: readonly number[];
+  readonly probes: readonly { readonly probe: string; readonly within?: string; readonly keys: readonly string[] }[];
+  /** The wait cannot end before this. */
+  readonly notBefore: number;
   readonly until: number;
+  /** After a slow look of Verify's: the places, in its list, of the surveys that found something. */
+  readonly surveys?: readonly number[];
+}
+
+/** A step that the run has yet to finish. */
+export interface Turn {
+  readonly step: string;
+  /** One family's steps keep their order. */
+  readonly family: string;
+  /** It has looked, and can only wait. */
+  readonly isIdle?: boolean;
+  readonly progress?: RunState['progress'];
+  readonly watch?: Watch;
 }
 
 /** The payload between states. It stays small whatever the size of the target: the scope is in the run record. */
 export interface RunState {
   readonly run: Run;
   readonly next: Next;
-  /** The ids of the steps that this run has, in order. */
-  readonly steps?: readonly string[];
-  /** The one that is due, or none if it is Verify's turn. */
+  readonly turns?: readonly Turn[];
+  /** The first of them, or none if it is Verify's turn. */
   readonly step: string;
   readonly waitSeconds: number;
   /** When the last look must start for the run to end by its deadline. */
@@ -41,13 +54,16 @@ export interface RunState {
   readonly progress?: { readonly left: number; readonly example?: Blocker };
   /** The step that gave this state found nothing to change or to wait for. */
   readonly idle?: boolean;
+  /** Verify's. */
   readonly watch?: Watch;
+  /** How long a look at a target of this size is worth not repeating. */
+  readonly restSeconds?: number;
   /** The errors of the last look. */
   readonly trouble?: Blocker[];
   readonly outcome?: Outcome;
 }
 
-// A look writes 9 history events and the limit is 25,000. This leaves 7,000 for retries; 24 hours need about 1,550.
+// A look writes 9 or 11 history events and the limit is 25,000. This leaves 3,000 for retries; 24 hours need about 1,650.
 const MOST_LOOKS = 2000;
 
 // The last look and the report get a tenth of the time, or this much.
@@ -101,24 +117,20 @@ export function goTo(state: RunState, next: Next): RunState {
   return { ...state, next, waitSeconds: 0 };
 }
 
-/** To the step after the one with this id, or to the first. */
-export function goOn(state: RunState, next: Next, after?: string): RunState {
-  const { steps = [] } = state;
-  return { ...goTo(state, next), step: steps[steps.indexOf(after ?? '') + 1] ?? '' };
+export function lookAgain(state: RunState, left: readonly Blocker[]): RunState {
+  return waitOn({ ...state, progress: { left: left.length, example: left[0] } });
 }
 
 /**
- * About 5% of the time waited so far, so that polling adds little to a short wait and costs little in a long one.
+ * About 4% of the time waited so far, so that polling adds little to a short wait and costs little in a long one.
  * While errors go on, each wait is half as long again as the last.
  */
-export function lookAgain(state: RunState, left: readonly Blocker[]): RunState {
-  const now = Date.now();
-  const paced = Math.min(60, Math.floor(Math.max(state.waitedSeconds * 0.05, 1.5 ** ((state.troubles ?? 0) - 1))));
-  const waitSeconds = Math.max(1, Math.min(paced, Math.ceil((state.lastLookAt - now) / 1000)));
-  const waitedSeconds = state.waitedSeconds + waitSeconds;
-  return { ...state, next: 'wait', waitSeconds, waitedSeconds, progress: { left: left.length, example: left[0] } };
+export function waitOn(state: RunState): RunState {
+  const paced = Math.min(60, Math.floor(Math.max(state.waitedSeconds * 0.04, 1.5 ** ((state.troubles ?? 0) - 1))));
+  const waitSeconds = Math.max(1, Math.min(paced, Math.ceil((state.lastLookAt - Date.now()) / 1000)));
+  return { ...state, next: 'wait', waitSeconds, waitedSeconds: state.waitedSeconds + waitSeconds };
 }
 
 export function endWith(state: RunState, outcome: Outcome): RunState {
-  return { ...goTo(untroubled(state), 'signal'), progress: undefined, outcome };
+  return { ...goTo(untroubled(state), 'signal'), progress: undefined, watch: undefined, turns: undefined, outcome };
 }

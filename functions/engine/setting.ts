@@ -1,7 +1,7 @@
 import type { Access } from '../aws';
 import type { Lifetime } from '../record';
 import type { Change, Json } from '../request';
-import { type Act, act, type Guarded } from './findings';
+import { type Act, act, type Guarded, type Look } from './findings';
 import type { Reader } from './reader';
 
 export interface Reading<Value extends Json> {
@@ -17,6 +17,8 @@ export interface Temporary<Value extends Json> {
   readonly changed: string;
   /** The delete needs it, so after `ready` it goes back only through `restore`. */
   readonly outlastsReady?: boolean;
+  /** The resources on which the run has changed it and no longer needs it. Many then go back while it still waits. */
+  spent?(look: Look): Promise<string[]>;
   /** The command that sets it. */
   command(resource: string, value: Value): string;
   /** Whether a value that is not ours could be that of a run with another record. */

@@ -3,7 +3,7 @@ import * as z from 'zod';
 import type { Json } from '../request';
 import { digest, readDocuments, sortDocuments, type Unreadable, writeDocument } from './format';
 import { type Run, visitsTo } from './runs';
-import type { Store } from './store';
+import type { Listed, Store } from './store';
 
 /** Temporary values go back when the run ends; lasting ones only through `restore`. */
 export type Lifetime = 'temporary' | 'lasting';
@@ -23,6 +23,8 @@ export interface OldValue {
   readonly runId: string;
   readonly recordedAt: number;
   readonly returnedAt?: number;
+  /** Its own run returned it before its end, and could not change it after that. */
+  readonly isSpent?: true;
   /** Why the run that returned it could not put all of it back. */
   readonly shortfall?: { readonly runId: string; readonly why: string };
   /** A sign, seen by a later run, that its resource may have been made again. It never goes back. */
@@ -54,7 +56,7 @@ export interface OldValues {
   readonly strays: Unreadable[];
 }
 
-export type NewValue = Omit<OldValue, 'runId' | 'recordedAt' | 'returnedAt' | 'shortfall' | 'outlived'>;
+export type NewValue = Omit<OldValue, 'runId' | 'recordedAt' | 'returnedAt' | 'isSpent' | 'shortfall' | 'outlived'>;
 
 // No Lambda runs longer than this, so no run can still be acting on what it read or recorded before then.
 const IN_FLIGHT_MS = 15 * 60_000;
@@ -79,6 +81,20 @@ export async function recordOldValue(store: Store, run: Run, value: NewValue): P
     shelf === 'temporary' && sameValue(ours, value.original) && now - returnedAt < IN_FLIGHT_MS;
   const source = known.find((other) => isOwn(other, run)) ?? newestFirst(known).find(isBorrowed);
   await save(store, { ...value, original: (source ?? value).original, runId: run.id, recordedAt: now });
+}
+
+/** For recording many at once: the temporary values are few, and are listed once. They must be read after the settings. */
+export function listingOnce(store: Store): Store {
+  let listing: Promise<Listed[]> | undefined;
+  return {
+    put: (item) => store.put(item),
+    whereIs: (partition, key) => store.whereIs(partition, key),
+    async list(partition, prefix) {
+      if (partition !== 'temporary') return store.list(partition, prefix);
+      listing ??= store.list(partition, '');
+      return (await listing).filter(({ key }) => key.startsWith(prefix));
+    },
+  };
 }
 
 /** Those changed for any of these targets or by any of these runs. */

@@ -45,6 +45,7 @@ export interface RunRecord {
 interface RunDocument extends Partial<RunRecord> {
   readonly stopped?: true;
   readonly version?: number;
+  readonly learnt?: Partial<Scope>;
 }
 
 /** That a run worked on a target. A run that ends well settles its own visit and all earlier ones. */
@@ -74,8 +75,9 @@ const RUN_DOCUMENT = z.union([
 export async function loadRun(store: Store, runId: string): Promise<RunRecord> {
   const documents = await readDocuments<RunDocument>(store, runPartition(runId), '', RUN_DOCUMENT);
   const plan = documents.find(({ plan }) => plan)?.plan;
+  const learnt = documents.find(({ learnt }) => learnt)?.learnt;
   return {
-    plan: plan && { ...plan, scope: { ...plan.scope, skipped: plan.scope.skipped.map(withBlocks) } },
+    plan: plan && { ...plan, scope: { ...learnt, ...plan.scope, skipped: plan.scope.skipped.map(withBlocks) } },
     forgone: documents.flatMap(({ forgone }) => forgone ?? []),
     log: documents.flatMap(({ log }) => log ?? []),
     report: documents.find(({ report }) => report)?.report,
@@ -92,6 +94,11 @@ export async function savePlan(store: Store, plan: Plan, version = 1): Promise<v
   await save(store, plan.run.id, 'plan', { version, plan });
   if (plan.request.action !== 'drain') return;
   await eachOf(plan.scope.anchors, (anchor) => saveVisit(store, { run: plan.run, anchor, settled: false }));
+}
+
+/** Adds to a run's scope, and changes nothing that Plan froze. The first release reads it as an empty log. */
+export function saveLearnt(store: Store, runId: string, learnt: Partial<Scope>): Promise<void> {
+  return save(store, runId, 'learnt', { log: [], learnt });
 }
 
 export function saveLog(store: Store, runId: string, batchId: string, log: LoggedChange[]): Promise<void> {

@@ -105,12 +105,20 @@ test.each([
     { Action: 'ecs:*', Resource: ['arn:aws:ecs:*:*:*/billing', 'arn:aws:ecs:*:*:*/billing/*'] },
   ],
   ['the list of clusters', { Action: 'ecs:ListClusters', Resource: '*' }],
-])('a role that may not read %s drains its own, and leaves the delay alone', async (_what, statement) => {
-  const { account, targetGroup } = await shop();
-  account.loadBalancing.groups.get(targetGroup).attributes['deregistration_delay.timeout_seconds'] = '9';
+])('a role that may not read %s drains its own as any other does', async (_what, statement) => {
+  const { account } = await shop();
   seed.seedCluster(account, { name: 'billing' });
   seed.seedService(account, { cluster: 'billing', name: 'web' });
   denyEverywhere(account, statement);
+  const { status, skipped, counts } = await runRequest(account, { cluster });
+  expect([status, skipped, counts['lower-deregistration-delay']]).toEqual(['ready', [], 1]);
+  expect(await refusals(account, { clusters: [cluster] })).toBe('');
+});
+
+test("a role that may not read a target group's targets leaves the delay alone", async () => {
+  const { account, targetGroup } = await shop();
+  account.loadBalancing.groups.get(targetGroup).attributes['deregistration_delay.timeout_seconds'] = '9';
+  denyEverywhere(account, { Action: 'elasticloadbalancing:DescribeTargetHealth', Resource: '*' });
   const { status, skipped } = await runRequest(account, { cluster });
   expect([status, skipped]).toMatchObject([
     'ready',

@@ -26,7 +26,7 @@ describe.each(PROFILES)('%s', (profile) => {
       (name) => seed.seedTargetGroup(account, { name, delaySeconds: 5 }).arn,
     );
     account.loadBalancing.registerTarget(withAddress, '192.0.2.1');
-    seed.seedService(account, { cluster: other.name, name: 'idle', count: 0, targetGroup: withService });
+    seed.seedService(account, { cluster: other.name, name: 'api', targetGroup: withService });
     const twin = seed.seedService(account, { cluster: other.name, name: 'web', registry: registry.arn });
     const staying = instancesIn(account, registry);
     seedShop(account, { registry: registry.arn, targetGroup: [withService, withAddress] });

@@ -3,7 +3,7 @@ import { uniqueBy } from '../../collections';
 import { History, type Run, type Scope, saveForgone, savePlan } from '../../record';
 import { changeKey, InvalidRequestError, invalidOutcome, outcomeOf, type Request, taskTokenOf } from '../../request';
 import { askedOf, requesterIn } from '../../request/summary';
-import { drainSteps, RESTORE_ID, surveysOf } from '../chain';
+import { findAll, findingsIn, surveysOf, turnsFor } from '../chain';
 import { awsTime, type Context, limited } from '../context';
 import { type Catalog, type Family, familiesIn, settingsIn } from '../family';
 import { type Look, ofKind } from '../findings';
@@ -13,9 +13,11 @@ import { isPatient } from '../helpful';
 import { blockersIn, skippedIn, strictRefusals } from '../look';
 import { newReader } from '../reader';
 import { goneForGood, noteOutlivedValues } from '../restore/surveys';
-import { endWith, firstState, goOn, isOutOfTime, lookLimits, type RunState, untroubled } from '../run-state';
+import { endWith, firstState, isOutOfTime, lookLimits, type RunState, untroubled } from '../run-state';
 import { resolveTargets } from '../targets/resolve';
 import { afterFailures } from '../trouble';
+import { goOn } from '../turns';
+import { restAfter } from '../watch';
 
 export interface Execution {
   readonly name: string;
@@ -75,7 +77,17 @@ async function decide(catalog: Catalog, context: Context, request: Request, stat
   const requestedAt = Math.min(startedAt, request.requestedAt ? Date.parse(request.requestedAt) : startedAt);
   // The families' parts come with `frozen`, and only in a drain.
   const scope = { targets, anchors, requestedAt, retained, doomed, unchecked, skipped: resolution.missing } as Scope;
-  const bare: Look = { ...reader, run, request, scope, contracts, history: new History(), patient: isPatient(state) };
+  const bare: Look = {
+    ...reader,
+    run,
+    request,
+    scope,
+    contracts,
+    history: new History(),
+    patient: isPatient(state),
+    isThorough: true,
+    needsEveryAct: request.dryRun,
+  };
 
   const life = await gather(catalog.families, async (family) => family.signsOfLife?.(bare));
   const alive = ofKind('skip', life).map(({ kind: _kind, ...entry }) => entry);
@@ -83,7 +95,8 @@ async function decide(catalog: Catalog, context: Context, request: Request, stat
 
   const look = { ...bare, scope: await frozen(catalog, bare) };
   const families = action === 'drain' ? familiesIn(catalog, look.scope) : [];
-  const findings = (await Promise.all(surveysOf(catalog, look).map((survey) => survey.find(look)))).flat();
+  const found = await findAll(look, surveysOf(catalog, look));
+  const findings = findingsIn(found);
   const acts = ofKind('act', findings);
   const skipped = skippedIn(look, findings);
   const touched = acts.flatMap(({ touches }) => touches);
@@ -104,7 +117,7 @@ async function decide(catalog: Catalog, context: Context, request: Request, stat
   const nothingFound = !doomed && resolution.found.length + resolution.stacks.length + acts.length + waits.length === 0;
   if (!request.dryRun) {
     await noteOutlivedValues(settingsIn(catalog.families), look);
-    const late = await Promise.all(families.map((family) => family.freezeAfterSurveys?.(look)));
+    const late = await Promise.all(families.map((family) => family.freezeAfterSurveys?.(look, acts)));
     const version = families.some(({ contract }) => contract.optional) ? 2 : 1;
     const whole = Object.assign({}, look.scope, ...late, { skipped });
     await savePlan(context.store, { run, request, scope: whole }, version);
@@ -121,8 +134,8 @@ async function decide(catalog: Catalog, context: Context, request: Request, stat
     const waiting = blockersIn(look, waits).filter(({ resource }) => !changed.has(resource));
     return endWith(state, outcomeOf('planned', { changes, skipped, unchecked, waiting }));
   }
-  const steps = action === 'restore' ? [RESTORE_ID] : drainSteps(families).map(({ id }) => id);
-  return goOn({ ...state, steps }, acts.length === 0 || onlyWaits ? 'verify' : action);
+  if (acts.length === 0 || onlyWaits) return goOn(state, 'verify', []);
+  return goOn({ ...state, restSeconds: restAfter(findings) }, action, turnsFor(catalog, look, found));
 }
 
 /** An optional family that the run does not have is never asked, so it makes no call. */

@@ -4,6 +4,7 @@ import {
   isOwn,
   markReturned,
   type Notes,
+  type OldValue,
   oldValuesOf,
   type Plan,
   sameValue,
@@ -13,6 +14,7 @@ import {
 import { type Blocker, type Json, requestAnchors } from '../../request';
 import type { Context } from '../context';
 import { type Family, settingsIn } from '../family';
+import type { Look } from '../findings';
 import { newReader, type Reader } from '../reader';
 import type { Setting } from '../setting';
 import { blockerFrom } from '../trouble';
@@ -40,8 +42,8 @@ export async function returnTemporaryValues(
   const visits = await visitsTo(context.store, requestAnchors(request.targets));
   const runIds = visits.map((visit) => visit.run.id);
   const { values, lost, strays } = await oldValuesOf(context.store, 'temporary', scope.anchors, runIds);
-  const due = values.filter((value) => value.returnedAt === undefined || isOwn(value, run));
-  const settings = settingsIn(families).filter((setting): setting is TemporarySetting => Boolean(setting.temporary));
+  const due = values.filter((value) => value.returnedAt === undefined || (isOwn(value, run) && !value.isSpent));
+  const settings = temporarySettingsIn(families);
   const going = settings.filter(({ temporary }) => !(isReady && temporary.outlastsReady));
   const results = await gather(going, (setting) => {
     const ofSetting = due.filter((value) => value.setting === setting.name);
@@ -55,6 +57,23 @@ export async function returnTemporaryValues(
     stuck: [...results.flatMap(({ stuck = [] }) => stuck), ...unread],
     warnings: [...results.flatMap(({ warnings = [] }) => warnings), ...strays],
   };
+}
+
+/** Puts back what the run no longer needs, so that its end need not wait for that. Signal sees to whatever fails here. */
+export async function returnSpentValues(families: readonly Family[], look: Look, stopAt: number): Promise<void> {
+  const { values } = await oldValuesOf(look.store, 'temporary', look.scope.anchors);
+  await eachOf(temporarySettingsIn(families), async (setting) => {
+    const spent = new Set(await setting.temporary.spent?.(look));
+    const open = values
+      .filter((value) => value.setting === setting.name && spent.has(value.resource) && value.returnedAt === undefined)
+      .map((value): OldValue => (isOwn(value, look.run) ? { ...value, isSpent: true } : value));
+    const byResource = groupBy(open, ({ resource }) => resource);
+    await eachOf(byResource.values(), async (same) => Date.now() < stopAt && returnValue(look, setting, same));
+  });
+}
+
+function temporarySettingsIn(families: readonly Family[]): TemporarySetting[] {
+  return settingsIn(families).filter((setting): setting is TemporarySetting => Boolean(setting.temporary));
 }
 
 async function returnValue(context: Context, setting: TemporarySetting, values: Notes): Promise<Partial<Returns>> {

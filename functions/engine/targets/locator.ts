@@ -29,6 +29,8 @@ export interface Expansion {
 export interface Locator {
   /** Those that exist, each with the id that it was asked for as its `arn`. */
   find(reader: Reader, ids: string[]): Promise<Tagged[]>;
+  /** Starts the reads that a drain of these will make, while another kind is slow to be found. */
+  readAhead?(reader: Reader, ids: string[]): Promise<unknown>;
   /** Every one in the account, for the key `tags`. */
   all?(reader: Reader): Promise<Tagged[]>;
   /** For what a request or a stack holds, if that is not yet an id. `beside` has the stack's other ids. */

@@ -8,6 +8,9 @@ import { type Expansion, type FoundTarget, nothingAt, type Target } from './loca
 import { type Reach, reachOf } from './reach';
 import { expandOne, expandStack } from './stack';
 
+// Longer than any lookup that is not being throttled. Some services describe one resource a second.
+const SLOW_LOOKUP_MS = 1000;
+
 export interface Resolution
   extends Required<Omit<Expansion, 'targets' | 'doomed'>>,
     Pick<Scope, 'targets' | 'doomed' | 'anchors'> {
@@ -23,14 +26,7 @@ export async function resolveTargets(catalog: Catalog, reader: Reader, request: 
     leftOver(catalog, reader, asked),
   ]);
   const candidates = expansions.flatMap(({ targets }) => targets ?? []);
-  const found = await gather(groupBy(candidates, ({ kind }) => kind).values(), async (sameKind) => {
-    const located = await locatorOf(catalog, sameKind[0].kind).find(reader, unique(sameKind.map(({ id }) => id)));
-    const tagsById = new Map(located.map(({ arn, tags }) => [arn, tags]));
-    return sameKind.flatMap((target) => {
-      const tags = tagsById.get(target.id);
-      return tags ? { ...target, arn: target.id, tags } : [];
-    });
-  });
+  const found = await locate(catalog, reader, candidates, request.action === 'drain');
   const foundIds = new Set(found.map(({ id }) => id));
   const missing = await gather(
     candidates.filter(({ id, stack }) => !stack && !foundIds.has(id)),
@@ -65,6 +61,34 @@ export async function resolveTargets(catalog: Catalog, reader: Reader, request: 
     missing: [...expansions, ...missing].flatMap((expansion) => expansion.missing ?? []),
     refusals: expansions.flatMap(({ refusals }) => refusals ?? []),
   };
+}
+
+async function locate(
+  catalog: Catalog,
+  reader: Reader,
+  candidates: Target[],
+  isDrain: boolean,
+): Promise<FoundTarget[]> {
+  const lookups = [...groupBy(candidates, ({ kind }) => kind).values()].map(async (sameKind) => {
+    const locator = locatorOf(catalog, sameKind[0].kind);
+    const located = await locator.find(reader, unique(sameKind.map(({ id }) => id)));
+    const tagsById = new Map(located.map(({ arn, tags }) => [arn, tags]));
+    const found = sameKind.flatMap((target) => {
+      const tags = tagsById.get(target.id);
+      return tags ? { ...target, arn: target.id, tags } : [];
+    });
+    return { locator, found };
+  });
+  // The reader keeps a failed read too, for the look that needs it.
+  let ahead: Promise<unknown> | undefined;
+  const readAhead = (): void => {
+    const reads = lookups.map((one) => one.then(({ locator, found }) => locator.readAhead?.(reader, arnsOf(found))));
+    ahead = Promise.allSettled(reads);
+  };
+  const timer = isDrain && lookups.length > 1 ? setTimeout(readAhead, SLOW_LOOKUP_MS) : undefined;
+  const results = await Promise.all(lookups).finally(() => clearTimeout(timer));
+  await ahead;
+  return results.flatMap(({ found }) => found);
 }
 
 async function expand(catalog: Catalog, reach: Reach, reader: Reader, asked: Targets): Promise<Expansion[]> {

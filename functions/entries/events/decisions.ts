@@ -1,4 +1,4 @@
-import { gather, NotYetError, nameOf, parseArn, type Tags, tagsFrom } from '../../aws';
+import { gather, NotYetError, nameOf, parseArn, type Tagged, type Tags, tagsFrom } from '../../aws';
 import { unique } from '../../collections';
 import type { Reader } from '../../engine';
 import {
@@ -78,7 +78,7 @@ async function afterCloudMapDelete(reader: Reader, record: TrailRecord): Promise
 }
 
 /** A run removes the orphans of every ECS service there, so one service's tag does not speak for another's. */
-async function cloudMapOptsIn(reader: Reader, target: CloudMapService): Promise<boolean> {
+async function cloudMapOptsIn(reader: Reader, target: CloudMapService & Tagged): Promise<boolean> {
   if (optsIn(target) || optsIn(await namespaceAt(reader, target.namespace))) return true;
   const { instances } = await contentsOf(reader, target.arn, target.id);
   const services = unique(instances.flatMap(({ origin, remote }) => (origin && !remote ? origin.service : [])));

@@ -3,7 +3,8 @@ import { type Family, oneByOne } from '../../engine';
 import { WORK_READS, wholeClusters } from '../ecs';
 import { contract } from './contract';
 import { cloudMapInstances } from './instances';
-import { cloudMapServiceAt, listCloudMapServices, namespaceAt } from './inventory/services';
+import { pendingOperationsOf } from './inventory/instances';
+import { allCloudMapServices, cloudMapServiceAt, namespaceAt } from './inventory/services';
 import { linkCloudMapServices } from './links';
 import { byIdOrName } from './names';
 import { cloudMapServices } from './services';
@@ -12,7 +13,7 @@ const locators = {
   cloudMapServices: {
     find: oneByOne(cloudMapServiceAt),
     expand: byIdOrName('cloudMapServices'),
-    all: (reader) => listCloudMapServices(reader),
+    all: allCloudMapServices,
     // A target namespace answers for the services in it, named or not.
     needingTag: (look, found) =>
       gather(found, async (target) => {
@@ -37,6 +38,7 @@ export const family: Family = {
   alwaysGuarded: wholeClusters,
   guardedAtEnd: (look) =>
     gather(['cloudMapServices', 'namespaces'] as const, (kind) => locators[kind].find(look, look.scope.targets[kind])),
+  probes: { operations: async (reader, ids) => (await pendingOperationsOf(reader, ids.at(-1))).length > 0 },
   steps: [
     {
       id: 'deregister-instances',

@@ -7,6 +7,7 @@ import {
   awsTime,
   type Finding,
   findEach,
+  type Guarded,
   type Look,
   notYet,
   refuse,
@@ -17,7 +18,7 @@ import type { Change } from '../../request';
 import { commandLine } from '../../text';
 import { type CloudMapInstance, contentsOf, failedDeregistrations } from './inventory/instances';
 import { CLOUD_MAP } from './inventory/services';
-import { type Ownership, ownershipOf, type ScopedCloudMapService, scopedCloudMapServices } from './scope';
+import { type Ownership, ownershipOf, type ScopedCloudMapService, scopedCloudMapServices, touchesOf } from './scope';
 
 // Terraform's force_destroy fails on an instance that someone else is removing, so it gets a head start.
 const LEFTOVER_GRACE_SECONDS = 120;
@@ -52,7 +53,7 @@ async function findingsIn(look: Look, service: ScopedCloudMapService): Promise<F
   const reason = 'Cloud Map is still deregistering instances.';
   return [
     ...(await removals(look, service, going, pendingOperations > 0)),
-    ...(pending ? [notYet(arn, reason)] : []),
+    ...(pending ? [notYet(arn, reason, { cue: { probe: 'operations', key: id } })] : []),
     ...leftAlone(look, service, staying),
   ];
 }
@@ -74,28 +75,32 @@ async function removals(
   const sentInVain = busy ? [] : going.filter(wasSent);
   const failures =
     sentInVain.length > 0 ? await failedDeregistrations(look, service, awsTime(look, look.run.startedAt)) : [];
+  const touches = unsent.length + sentInVain.length > 0 ? await touchesOf(look, service) : [];
   return [...unsent, ...sentInVain].map((instance) => {
     const failure = failures.find(
       ({ Targets, ErrorCode = '' }) => Targets?.INSTANCE === instance.id && !PASSING_FAILURES.includes(ErrorCode),
     );
-    if (!failure) return deregistration(look, service, instance);
+    if (!failure) return deregistration(look, service, instance, touches);
     const again = commandLine`aws servicediscovery deregister-instance --service-id ${service.id} --instance-id=${instance.id}`;
     const reason = `Cloud Map could not deregister it: ${failure.ErrorCode}: ${failure.ErrorMessage}`;
     return refuse({ resource: instance.resource, reason, remedy: `Mend that cause, then run again, or run: ${again}` });
   });
 }
 
-function deregistration(look: Look, service: ScopedCloudMapService, instance: CloudMapInstance): Act {
-  const inGrace =
-    look.request.leftoversOnly &&
-    service.reach === 'linked' &&
-    awsTime(look) < look.scope.requestedAt + LEFTOVER_GRACE_SECONDS * 1000;
+function deregistration(
+  look: Look,
+  service: ScopedCloudMapService,
+  instance: CloudMapInstance,
+  touches: Guarded[],
+): Act {
+  const at = look.scope.requestedAt + LEFTOVER_GRACE_SECONDS * 1000 - (look.clockSkew ?? 0);
+  const inGrace = look.request.leftoversOnly && service.reach === 'linked' && Date.now() < at;
   const reason = 'The tool that deleted its service is being given time to remove it.';
   const deregister = new DeregisterInstanceCommand({ ServiceId: service.id, InstanceId: instance.id });
   return act({
     changes: [changeFor(service, instance)],
-    touches: service.touches,
-    heldBy: inGrace ? notYet(instance.resource, reason, { holdsStep: true }) : undefined,
+    touches,
+    heldBy: inGrace ? notYet(instance.resource, reason, { holdsStep: true, cue: { at } }) : undefined,
     // ECS removes its own tasks' instances as they stop, and may have got there first.
     apply: () =>
       ignoring(/^(DuplicateRequest|InstanceNotFound|ServiceNotFound)/, look.aws.of(CLOUD_MAP).send(deregister)),

@@ -1,9 +1,9 @@
-import { arnsOf, gather, nameOf } from '../../aws';
+import { arnsOf, gather, NotYetError, nameOf } from '../../aws';
 import { unique } from '../../collections';
 import { type Guarded, type Look, readOnce } from '../../engine';
 import { doomedServices, doomedTest, isKeptRunning, type Task, tasksIn } from '../ecs';
 import type { CloudMapInstance } from './inventory/instances';
-import { type CloudMapService, cloudMapServiceAt, listCloudMapServices, namespaceAt } from './inventory/services';
+import { type CloudMapService, cloudMapServiceAt, cloudMapSummaries, namespaceAt, tagsAt } from './inventory/services';
 
 export interface ScopedCloudMapService extends CloudMapService {
   /** `named` and `namespace` are emptied. `linked` loses only the instances of the run's own tasks. */
@@ -11,34 +11,41 @@ export interface ScopedCloudMapService extends CloudMapService {
   /** The ECS service for which Service Connect made it. */
   readonly madeFor?: { readonly cluster: string; readonly service: string };
   readonly within?: string;
-  readonly touches: Guarded[];
   /** Why it must not be changed. */
   readonly spared?: string;
 }
 
 export const scopedCloudMapServices = readOnce(async (look: Look): Promise<ScopedCloudMapService[]> => {
   const { targets, registries } = look.scope;
-  const inNamespaces = arnsOf(await gather(targets.namespaces, (one) => listCloudMapServices(look, one)));
+  const listed = await gather(targets.namespaces, async (namespace) =>
+    (await cloudMapSummaries(look, namespace)).map((service) => ({ ...service, namespace })),
+  );
+  const inNamespaces = arnsOf(listed);
   const arns = unique([...targets.cloudMapServices, ...inNamespaces, ...arnsOf(registries)]);
   return gather(arns, async (arn): Promise<ScopedCloudMapService | undefined> => {
-    const found = await cloudMapServiceAt(look, arn);
+    const found = listed.find((one) => one.arn === arn) ?? (await cloudMapServiceAt(look, arn));
     if (!found) return undefined;
     const link = registries.find((one) => one.arn === arn);
     const [cluster, service] = link?.owners ?? [];
     const wider = inNamespaces.includes(arn) ? 'namespace' : 'linked';
     const reach = targets.cloudMapServices.includes(arn) ? 'named' : wider;
-    const namespace = await namespaceAt(look, found.namespace);
-    const holders = namespace ? [{ ...namespace, onlyHosts: !targets.namespaces.includes(namespace.arn) }] : [];
     return {
       ...found,
       reach,
       madeFor: link?.exclusive && cluster && service ? { cluster, service } : undefined,
       within: reach === 'namespace' ? found.namespace : service,
-      touches: [found, ...holders],
       spared: whySpared(look, found),
     };
   });
 });
+
+/** The service and its namespace. A listing has no tags, so they are read only for one that is to change. */
+export async function touchesOf(look: Look, { arn, namespace }: CloudMapService): Promise<Guarded[]> {
+  const [tags, holder] = await Promise.all([tagsAt(look, arn), namespaceAt(look, namespace)]);
+  if (!tags) throw new NotYetError(`Cloud Map lists ${arn}, and cannot find its tags`);
+  const onlyHosts = !look.scope.targets.namespaces.includes(namespace);
+  return [{ arn, tags }, ...(holder ? [{ ...holder, onlyHosts }] : [])];
+}
 
 function whySpared({ scope }: Look, { arn, createdAt, madeByAnotherAccount }: CloudMapService): string | undefined {
   if (createdAt > scope.requestedAt) return 'This Cloud Map service was created after the run was asked for.';

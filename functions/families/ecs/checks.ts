@@ -1,9 +1,8 @@
-import { DescribeNetworkInterfacesCommand, type NetworkInterface } from '@aws-sdk/client-ec2';
-import { arnIn, batchesOf, gather, listAll } from '../../aws';
+import { arnIn } from '../../aws';
 import { groupBy } from '../../collections';
-import { awsTime, type Look, notYet, type Reader, RUN_AGAIN, type Survey, type Wait, wait } from '../../engine';
-import { EC2 } from './apis';
-import type { Task } from './inventory';
+import { awsTime, type Look, notYet, RUN_AGAIN, type Survey, type Wait, wait } from '../../engine';
+import { interfacesAmong, type Task } from './inventory';
+import { cueFor } from './probes';
 import { doomedTasks, wholeClusters } from './scope';
 
 // A disabled rule goes on firing for what AWS calls a short time, and a new task takes a moment to be listed.
@@ -22,7 +21,7 @@ export const lateLaunches: Survey = {
     const pauses = (['disable-rule', 'disable-schedule'] as const).map((action) => look.history.madeAt(action) ?? 0);
     const pauseTakesHold = Math.max(...pauses) + PAUSE_SECONDS * 1000;
     const reason = 'A rule or schedule has only just been disabled, and may still start a task.';
-    const pausing = Date.now() < pauseTakesHold ? [notYet(resource, reason)] : [];
+    const pausing = Date.now() < pauseTakesHold ? [notYet(resource, reason, { cue: { at: pauseTakesHold } })] : [];
     return [...pausing, ...(await activeLaunchers(look, awsTime(look, pauseTakesHold)))];
   },
 };
@@ -60,18 +59,11 @@ export const networkInterfaces: Survey = {
     const reason = "A stopped task's network interface still holds its security groups and subnet.";
     return (await interfacesAmong(look, ids)).map(({ NetworkInterfaceId }) => {
       const resource = arnIn(look.home, 'ec2', `network-interface/${NetworkInterfaceId}`);
-      return wait({ resource, reason, remedy: `Only ECS can remove it. ${RUN_AGAIN}` });
+      const cue = cueFor('taskInterfaces', undefined, resource);
+      return wait({ resource, reason, remedy: `Only ECS can remove it. ${RUN_AGAIN}` }, { cue });
     });
   },
 };
-
-export function interfacesAmong(reader: Reader, ids: readonly string[]): Promise<NetworkInterface[]> {
-  // A filter takes 200 values and, unlike a list of ids, does not fail on one that is gone.
-  return gather(batchesOf(200, ids), (Values) => {
-    const describe = new DescribeNetworkInterfacesCommand({ Filters: [{ Name: 'network-interface-id', Values }] });
-    return listAll(reader, EC2, describe, 'NetworkInterfaces');
-  });
-}
 
 const NOUNS = {
   activeServices: 'active services',

@@ -21,8 +21,9 @@ import {
 import { ruleState, rules } from './launchers/rules';
 import { scalableTargets, serviceScaling } from './launchers/scalable-targets';
 import { scheduleState, schedules } from './launchers/schedules';
+import { PROBES } from './probes';
 import { WORK_READS, wholeClusters } from './scope';
-import { linkEcs, unfinishedTasks } from './scope/freeze';
+import { foundWork, linkEcs, tasksStillOpen } from './scope/freeze';
 import { LOCATORS } from './scope/locators';
 import { desiredCount, managedDaemons, serviceCounts, services, taskSets } from './services/services';
 import { taskProtection, tasks } from './services/tasks';
@@ -39,7 +40,7 @@ export const family: Family = {
   planReads: ['autoscaling:DescribeAutoScalingInstances', 'elasticloadbalancing:DescribeTargetHealth'],
   locators: LOCATORS,
   freeze: linkEcs,
-  freezeAfterSurveys: unfinishedTasks,
+  freezeAfterSurveys: foundWork,
   signsOfLife,
   guard: guardTargets,
   // A rule does not lead back to its cluster, nor a service to its stack.
@@ -57,9 +58,15 @@ export const family: Family = {
       id: 'scale-to-zero',
       title: 'Scale to zero',
       phase: 'stop',
-      surveys: [deregistrationDelays, serviceCounts, taskSets, services, managedDaemons],
+      surveys: [occupants, deregistrationDelays, serviceCounts, taskSets, services, managedDaemons],
     },
-    { id: 'stop-tasks', title: 'Stop tasks', phase: 'stop', surveys: [occupants, taskProtection, tasks] },
+    {
+      id: 'stop-tasks',
+      title: 'Stop tasks',
+      phase: 'stop',
+      surveys: [occupants, taskProtection, tasks],
+      learn: tasksStillOpen,
+    },
     {
       id: 'empty-hosts',
       title: 'Empty hosts',
@@ -84,6 +91,7 @@ export const family: Family = {
     },
   ],
   checks: [lateLaunches, networkInterfaces, clusterCounts],
+  probes: PROBES,
   // Capacity comes back before the services that need it, and launchers last.
   settings: [
     deregistrationDelay,

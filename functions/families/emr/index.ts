@@ -6,7 +6,13 @@ import { contract } from './contract';
 import { activeEmrClusters, EMR, emrClustersAt } from './inventory';
 import { doomedEmrClusters, linkEmrClusters } from './scope';
 import { emrSecurityConfigurations } from './security-configurations';
-import { emrRunning, emrTerminating, emrTerminationProtection, terminationProtection } from './termination';
+import {
+  emrClusters,
+  emrRunning,
+  emrTerminating,
+  emrTerminationProtection,
+  terminationProtection,
+} from './termination';
 
 export { isFinal } from './inventory';
 export { contract, doomedEmrClusters };
@@ -42,5 +48,6 @@ export const family: Family = {
     { id: 'wait-for-emr', title: 'Wait for EMR TERMINATED', phase: 'release', surveys: [emrTerminating] },
   ],
   checks: [emrSecurityConfigurations],
+  probes: { emrClusters },
   settings: [terminationProtection],
 };

@@ -1,6 +1,6 @@
 import { arnsOf, nameOf } from '../../aws';
 import { unique } from '../../collections';
-import { awsTime, type Finding, type Look, notYet, refuse, type Survey } from '../../engine';
+import { type Finding, type Look, notYet, refuse, type Survey } from '../../engine';
 import { commandLine } from '../../text';
 import {
   activeEmrClusters,
@@ -40,15 +40,21 @@ async function unknownClusters(look: Look): Promise<EmrCluster[]> {
   return emrClustersAt(look, unknown);
 }
 
-function justEnded(look: Look, { endedAt = 0 }: EmrProgress): boolean {
-  return awsTime(look) < endedAt + RELEASE_SECONDS * 1000;
+/** By this process's clock. */
+function releasedAt({ clockSkew = 0 }: Look, { endedAt = 0 }: EmrProgress): number {
+  return endedAt + RELEASE_SECONDS * 1000 - clockSkew;
+}
+
+function justEnded(look: Look, cluster: EmrProgress): boolean {
+  return Date.now() < releasedAt(look, cluster);
 }
 
 function findingFor(look: Look, cluster: EmrCluster): Finding[] {
   const { arn: resource, state, securityConfiguration } = cluster;
   if (isFinal(cluster) && !justEnded(look, cluster)) return [];
   const reason = `The EMR cluster is ${state} and still holds the security configuration ${securityConfiguration}.`;
-  if (isEnding(cluster)) return [notYet(resource, reason)];
+  if (isFinal(cluster)) return [notYet(resource, reason, { cue: { at: releasedAt(look, cluster) } })];
+  if (isEnding(cluster)) return [notYet(resource, reason, { cue: { probe: 'emrClusters', key: nameOf(resource) } })];
   const terminate = commandLine`aws emr terminate-clusters --cluster-ids ${nameOf(resource)}`;
   const remedy = `If it should go too, add the override other-emr-clusters, or run: ${terminate}`;
   return [refuse({ resource, reason, remedy })];

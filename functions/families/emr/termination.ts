@@ -1,6 +1,6 @@
 import { SetTerminationProtectionCommand, TerminateJobFlowsCommand } from '@aws-sdk/client-emr';
 import { arnsOf, batchesOf, nameOf, writesOn } from '../../aws';
-import { act, changeSetting, notYet, refuse, type Setting, type Survey } from '../../engine';
+import { act, changeSetting, notYet, type Probe, refuse, type Setting, type Survey } from '../../engine';
 import { commandLine } from '../../text';
 import { EMR, emrClusterAt, isEnding } from './inventory';
 import { doomedEmrClusters } from './scope';
@@ -57,6 +57,10 @@ export const emrTerminating: Survey = {
     const reason = 'The EMR cluster is still TERMINATING, which can take 20 minutes.';
     return (await doomedEmrClusters(look))
       .filter(({ state }) => state === 'TERMINATING')
-      .map(({ arn }) => notYet(arn, reason, { holdsStep: true }));
+      .map(({ arn }) => notYet(arn, reason, { holdsStep: true, cue: { probe: 'emrClusters', key: nameOf(arn) } }));
   },
 };
+
+/** One stands for all, since EMR describes one a second. */
+export const emrClusters: Probe = async (reader, ids) =>
+  (await emrClusterAt(reader, ids.at(-1) ?? ''))?.state === 'TERMINATING';

@@ -5,7 +5,7 @@ import { leftoverBalancers, leftoverTargetGroups } from './balancers';
 import { contract } from './contract';
 import { endpoints } from './endpoints';
 import { functionPlacement, functionsInVpc } from './functions';
-import { interfaces } from './interfaces';
+import { interfaces, PROBES } from './interfaces';
 import { unlessKept } from './keep-services';
 import { leftoverGroups } from './leftover-groups';
 import { groupRule } from './rule-setting';
@@ -57,5 +57,6 @@ export const family: Family = {
     },
   ],
   checks: [vpcParts],
+  probes: PROBES,
   settings: [groupRule, functionPlacement],
 };

@@ -1,9 +1,20 @@
 import { DeleteNetworkInterfaceCommand } from '@aws-sdk/client-ec2';
 import { ignoring, nameOf, writesOn } from '../../aws';
 import { groupBy } from '../../collections';
-import { act, type Finding, type Look, leftBlocking, notYet, refuse, type Survey, type Wait } from '../../engine';
+import {
+  act,
+  type Finding,
+  type Look,
+  leftBlocking,
+  notYet,
+  type Probe,
+  refuse,
+  type Survey,
+  type Wait,
+} from '../../engine';
 import { command } from '../../text';
 import { EC2 } from '../ecs';
+import { interfacesWith } from './inventory/interfaces';
 import { type Hold, holds } from './owners';
 import { NOBODY } from './owners/owner';
 import { targetsHeldBy } from './scope';
@@ -41,10 +52,21 @@ function findingsFor(look: Look, alike: [Hold, ...Hold[]]): Finding[] {
 /** The step is not held for what only an earlier step can end. */
 export function waitFor(alike: [Hold, ...Hold[]]): Wait {
   const [{ target, fate, functions, deleted, holder }] = alike;
-  const holdsStep = fate !== 'draining' && !functions;
-  if (!deleted) return notYet(target, chainOf(alike), { holdsStep });
-  return notYet(deleted, `Its interface ${holder.id} still holds ${nameOf(target)}.`, { holdsStep });
+  const cue = { probe: holder.isDetached ? 'detachedInterfaces' : 'attachedInterfaces', key: holder.id };
+  const options = { holdsStep: fate !== 'draining' && !functions, cue };
+  if (!deleted) return notYet(target, chainOf(alike), options);
+  return notYet(deleted, `Its interface ${holder.id} still holds ${nameOf(target)}.`, options);
 }
+
+/** Whether all of them are still as they were, since any one that comes loose may be the run's to delete. */
+function stayingAs(wasDetached: boolean): Probe {
+  return async (reader, ids) => {
+    const found = await interfacesWith(reader, 'network-interface-id', ids);
+    return found.filter(({ isDetached }) => isDetached === wasDetached).length === ids.length;
+  };
+}
+
+export const PROBES = { attachedInterfaces: stayingAs(false), detachedInterfaces: stayingAs(true) };
 
 function chainOf([{ holder, whose }, ...others]: [Hold, ...Hold[]]): string {
   return `It is held by interface ${holder.id}, ${whose}${others.length > 0 ? `, and by ${others.length} more like it` : ''}.`;

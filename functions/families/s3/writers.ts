@@ -48,8 +48,9 @@ function inForceAt(look: Look, name: string): number | undefined {
 
 /** An empty listing proves nothing if it began before the Deny had taken effect. So this is asked first. */
 export function denyTakingEffect(look: Look, name: string): Wait[] {
-  const isEarly = Date.now() < (inForceAt(look, name) ?? 0);
-  return isEarly ? [notYet(name, 'Writes have only just been denied, and one may still get through.')] : [];
+  const at = inForceAt(look, name) ?? 0;
+  const reason = 'Writes have only just been denied, and one may still get through.';
+  return Date.now() < at ? [notYet(name, reason, { cue: { at } })] : [];
 }
 
 export function signsOfWriters(look: Look, name: string, newestAt: number): Finding[] {

@@ -64,9 +64,10 @@ test('delete-cloud-map-services spares a service that is new, or that another ac
   const [young, foreign] = [add('young', { ageSeconds: 10 }), add('foreign', {})];
   account.gates.push(async (_call, _operation, proceed) => {
     const answer = await proceed();
-    return answer?.Service?.Id === foreign.id
-      ? { Service: { ...answer.Service, CreatedByAccount: '999999999999' } }
-      : answer;
+    const marked = (service) =>
+      service.Id === foreign.id ? { ...service, CreatedByAccount: '999999999999' } : service;
+    if (answer?.Services) return { ...answer, Services: answer.Services.map(marked) };
+    return answer?.Service ? { Service: marked(answer.Service) } : answer;
   });
   const { changes, skipped } = await runRequest(account, {
     cloudMapNamespace: own.namespace.id,

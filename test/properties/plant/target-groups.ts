@@ -7,7 +7,7 @@ import type { Site } from './site';
 export interface PlantedTargetGroup {
   readonly spec: Scenario['targetGroups'][number];
   readonly arn: string;
-  readonly users: { readonly doomed: boolean; readonly live: boolean; readonly draining?: boolean }[];
+  readonly users: { cluster: string; doomed: boolean; live: boolean; draining?: boolean }[];
 }
 
 export function plantTargetGroups({ account, ledger, scenario }: Site): PlantedTargetGroup[] {
@@ -21,7 +21,10 @@ export function plantTargetGroups({ account, ledger, scenario }: Site): PlantedT
 export function judgeTargetGroup({ ledger, scenario }: Site, { spec, arn, users }: PlantedTargetGroup): void {
   const ours = users.filter(({ doomed }) => doomed);
   // A deleted service is a user only until its last target has drained.
-  const inside = ours.length > 0 && users.every(({ doomed, draining }) => doomed || draining);
+  const others = users.filter(({ doomed, draining }) => !doomed && !draining);
+  // One with no task has no target, so the group cannot tell of it. Only its cluster can.
+  const isSeen = ({ live, cluster }) => live || ours.some((one) => one.cluster === cluster);
+  const inside = ours.length > 0 && !others.some(isSeen);
   ledger.standings.set(arn, standingOf(inside));
   const isLowered = spec.delay > (scenario.connectionDrainSeconds ?? 0) && ours.some(({ live }) => live);
   if (isProtected(spec)) ledger.keep(arn, { surely: isLowered && ours.length === users.length, perhaps: inside });

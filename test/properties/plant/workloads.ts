@@ -79,7 +79,7 @@ function plantService(site: Site, cluster: PlantedCluster, spec: ServiceSpec, na
   const live = !draining && taskArns.length > 0;
   ledger.references.set(spec, { name, arn, cluster: cluster.name });
   ledger.stackRows.push({ part: spec, type: 'ECS::Service', physicalId: arn });
-  targetGroup?.users.push({ doomed, live, draining });
+  targetGroup?.users.push({ cluster: cluster.name, doomed, live, draining });
   registry?.registrants.push({ arn, doomed, live });
   for (const made of service.discoveryArns) {
     const id = made.slice(made.lastIndexOf('/') + 1);

@@ -26,11 +26,16 @@ const PENDING: OperationStatus[] = ['SUBMITTED', 'PENDING'];
 
 // Cloud Map filters after paging, so each service's listing pages through the operations of the whole account.
 // https://docs.aws.amazon.com/cloud-map/latest/api/API_ListOperations.html
-const anyPending = readOnce(async (reader: Reader) => (await operationIds(reader, PENDING)).length > 0);
+const anyPending = readOnce(async (reader: Reader) => (await pendingOperationsOf(reader)).length > 0);
+
+/** Those of one service, or of all. */
+export function pendingOperationsOf(reader: Reader, id?: string): Promise<string[]> {
+  return operationIds(reader, PENDING, id);
+}
 
 /** Operations are read first: one that ends between the two reads then costs another look, and is not missed. */
 export const contentsOf = readOnce(async (reader: Reader, arn: string, id: string) => {
-  const pending = (await anyPending(reader)) ? await operationIds(reader, PENDING, id) : [];
+  const pending = (await anyPending(reader)) ? await pendingOperationsOf(reader, id) : [];
   return { instances: await cloudMapInstancesIn(reader, arn, id), pendingOperations: pending.length };
 });
 

@@ -3,8 +3,7 @@ import { DescribeContainerInstancesCommand, GetTaskProtectionCommand } from '@aw
 import { isDenied, isUnanswered } from '../../../aws';
 import type { Act, Look } from '../../../engine';
 import { AUTO_SCALING, ECS } from '../apis';
-import { interfacesAmong } from '../checks';
-import { taggedEc2Instances, tasksNamed } from '../inventory';
+import { interfacesAmong, taggedEc2Instances, tasksNamed } from '../inventory';
 import { activeServices, doomedHosts, doomedScalingGroups, doomedTasks, tasksToStop } from '../scope';
 
 // Well formed, and nobody's.

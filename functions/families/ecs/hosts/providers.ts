@@ -24,10 +24,12 @@ import {
   type Provider,
   providersNamed,
   providersOf,
+  servicesAt,
   tasksIn,
   usesAny,
 } from '../inventory';
-import { doomedHosts, doomedProviders, doomedServices, isWhole, losesProvider } from '../scope';
+import { cueFor } from '../probes';
+import { doomedHosts, doomedProviders, doomedServices, doomedTasks, isWhole, losesProvider } from '../scope';
 
 type StrategyItem = Readonly<{ capacityProvider: string; weight: number; base: number }>;
 type Attachment = Readonly<{ providers: readonly string[]; strategy: readonly StrategyItem[] }>;
@@ -81,15 +83,18 @@ export const attachedProviders: Survey = {
     const names = namesIn(from).filter(goes);
     // Until this is over, ECS refuses both another change and the cluster's delete.
     const updating = "The cluster's attachments are still updating.";
+    const cue = cueFor('attachments', arn, arn);
     // A repeat of another run's detach starts a new update, and a stale read then looks just like the finished one.
     const mayBeUpdating = cluster.updating || look.history.isSettling({ resource: arn, action: DETACH });
-    if (names.length === 0) return mayBeUpdating ? [notYet(arn, updating)] : [];
+    if (names.length === 0) return mayBeUpdating ? [notYet(arn, updating, { cue })] : [];
     if (look.request.keepServices)
       return leftBlocking(arn, `keepServices leaves its capacity providers attached: ${names.join(', ')}.`);
     const change = { resource: arn, action: DETACH, from, to: without(staying, goes) } as const;
     const owners = [arn, ...targets.filter((target) => names.includes(nameOf(target)))];
     const touches = [cluster, ...known.filter(({ name }) => names.includes(name))];
-    const heldBy = cluster.updating ? notYet(arn, updating, { holdsStep: true }) : await providerUser(look, arn, names);
+    const heldBy = cluster.updating
+      ? notYet(arn, updating, { holdsStep: true, cue })
+      : await providerUser(look, arn, names);
     return [{ ...changeSetting(look, attachment, { ...change, locator: arn, owners, touches }), heldBy }];
   }),
 };
@@ -170,13 +175,24 @@ async function strategyHold(look: Look, cluster: Cluster, { arn, name }: Provide
  * else needs an earlier step, and Verify sends the run back there.
  */
 async function providerUser(look: Look, cluster: string, providers: readonly string[]): Promise<Wait | undefined> {
-  const [services, tasks] = await Promise.all([doomedServices(look), tasksIn(look, cluster)]);
+  const [listed, tasks] = await Promise.all([
+    doomedServices(look),
+    look.isThorough || !isWhole(look, cluster) ? tasksIn(look, cluster) : doomedTasks(look),
+  ]);
+  const usingTasks = tasks.filter(
+    (one) => one.cluster === cluster && !one.finished && providers.includes(one.provider ?? ''),
+  );
+  // The services that the run has deleted outlast their tasks by a moment at most.
+  const isLastMoment = usingTasks.length === 0 && (await clusterAt(look, cluster))?.counts.drainingServices;
+  const deleted = isLastMoment ? await servicesAt(look, look.history.resourcesOf('delete-service')) : [];
+  const services = [...listed, ...deleted.filter(({ status }) => status === 'DRAINING')];
   const usingServices = services.filter(
     (one) => one.cluster === cluster && one.status !== 'INACTIVE' && usesAny(one, providers),
   );
-  const usingTasks = tasks.filter(({ finished, provider = '' }) => !finished && providers.includes(provider));
   const [user] = [...usingServices, ...usingTasks];
   const holdsStep =
     usingServices.every(({ status }) => status !== 'ACTIVE') && !usingTasks.some(({ wanted }) => wanted);
-  return user && notYet(cluster, `Its capacity providers are still in use by ${user.arn}.`, { holdsStep });
+  const [last] = usingTasks.toSorted((left, right) => (right.stoppingAt ?? 0) - (left.stoppingAt ?? 0));
+  const cue = last && cueFor('tasks', cluster, last.arn);
+  return user && notYet(cluster, `Its capacity providers are still in use by ${user.arn}.`, { holdsStep, cue });
 }

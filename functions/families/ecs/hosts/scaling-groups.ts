@@ -24,6 +24,7 @@ import { commandLine } from '../../../text';
 import { AUTO_SCALING } from '../apis';
 import { groupNameOf } from '../arns';
 import { isLeaving, type ScalingGroup, scalingGroupsAt, taggedEc2Instances } from '../inventory';
+import { cueFor } from '../probes';
 import { doomedScalingGroups } from '../scope';
 import { EC2_TAG_READS, scalingGroupWrites, terminationsOf, touchedWith } from './members';
 
@@ -145,7 +146,9 @@ export const scalingGroupSizes: Survey = {
   writes: sizes.writes,
   find: findEach(doomedScalingGroups, async (look, group) => {
     const { arn, name, owners, members } = group;
-    const waits = members.map((one) => notYet(one.arn, `The instance is still ${one.state} in ${name}.`));
+    const waits = members.map(({ arn: instance, state }) =>
+      notYet(instance, `The instance is still ${state} in ${name}.`, { cue: cueFor('members', name, instance) }),
+    );
     if (sameValue(group.sizes, EMPTY)) return waits;
     const ending = members.filter((member) => !isLeaving(member));
     const change = { resource: arn, action: 'empty-group', within: owners[0], from: group.sizes, to: EMPTY } as const;

@@ -1,5 +1,6 @@
 export * from './clusters';
 export * from './hosts';
+export * from './interfaces';
 export * from './providers';
 export * from './scaling-groups';
 export * from './services';

@@ -4,7 +4,7 @@ import {
   ListTagsForResourceCommand,
   type Service as SdkService,
 } from '@aws-sdk/client-ecs';
-import { batchesOf, gather, ignoring, listAll, nameOf, present, type Tagged, tagsFrom } from '../../../aws';
+import { arnsOf, batchesOf, gather, ignoring, listAll, nameOf, present, type Tagged, tagsFrom } from '../../../aws';
 import { groupBy, unique } from '../../../collections';
 import { type Reader, readOnce, readOnceInBatches } from '../../../engine';
 import { ECS } from '../apis';
@@ -49,20 +49,21 @@ export const servicesAt = readOnceInBatches(Number.MAX_SAFE_INTEGER, (reader, ke
   });
 });
 
-/** A DRAINING service is known only from its tasks, as it is not listed: https://github.com/aws/aws-cli/issues/1334 */
-export const servicesIn = readOnce(async (reader: Reader, cluster: string): Promise<Service[]> => {
+/** Without those that are DRAINING, as ECS does not list them: https://github.com/aws/aws-cli/issues/1334 */
+export const listedServicesIn = readOnce(async (reader: Reader, cluster: string): Promise<Service[]> => {
   const list = (resourceManagementType?: 'ECS'): Promise<string[]> =>
     listAll(reader, ECS, new ListServicesCommand({ cluster, resourceManagementType, maxResults: 100 }), 'serviceArns');
   // Whether a plain listing includes Express services is not documented.
-  const [found, listed] = await Promise.all([
-    clusterAt(reader, cluster),
-    ignoring(CLUSTER_GONE, Promise.all([list(), list('ECS')])),
-  ]);
+  const listed = (await ignoring(CLUSTER_GONE, Promise.all([list(), list('ECS')]))) ?? [];
+  const keys = listed.flat().map((arn) => serviceArnIn(cluster, nameOf(arn)));
+  return servicesAt(reader, keys);
+});
+
+/** A DRAINING service is known only from its tasks. */
+export const servicesIn = readOnce(async (reader: Reader, cluster: string): Promise<Service[]> => {
+  const [found, listed] = await Promise.all([clusterAt(reader, cluster), listedServicesIn(reader, cluster)]);
   const draining = found?.counts.drainingServices ? await tasksIn(reader, cluster) : [];
-  return servicesAt(reader, [
-    ...(listed ?? []).flat().map((arn) => serviceArnIn(cluster, nameOf(arn))),
-    ...draining.flatMap(({ service }) => service ?? []),
-  ]);
+  return servicesAt(reader, [...arnsOf(listed), ...draining.flatMap(({ service }) => service ?? [])]);
 });
 
 export async function allServices(reader: Reader): Promise<Service[]> {

@@ -30,6 +30,7 @@ export interface Task extends Tagged {
   readonly wanted: boolean;
   readonly finished: boolean;
   readonly createdAt: number;
+  readonly stoppingAt?: number;
   readonly stoppedAt?: number;
   /** The long ARN of its container instance. */
   readonly host?: string;
@@ -39,18 +40,24 @@ export interface Task extends Tagged {
 }
 
 /** Stopped tasks too: one that is still stopping is listed only among them. */
-export const tasksIn = readOnce(async (reader: Reader, cluster: string): Promise<Task[]> => {
+export const tasksIn = readOnce((reader: Reader, cluster: string) => listedTasks(reader, cluster, true));
+
+/** Those that nobody has told to stop. */
+export const wantedTasksIn = readOnce((reader: Reader, cluster: string) => listedTasks(reader, cluster, false));
+
+async function listedTasks(reader: Reader, cluster: string, stoppedToo: boolean): Promise<Task[]> {
   const list = (desiredStatus: 'RUNNING' | 'STOPPED'): Promise<string[]> =>
     listAll(reader, ECS, new ListTasksCommand({ cluster, desiredStatus }), 'taskArns');
   // In this order, a task that is stopped between the two listings is still in one of them.
   const running = await ignoring(CLUSTER_GONE, list('RUNNING'));
   if (!running) return [];
-  const tasks = await tasksNamed(reader, cluster, uniqueBy([...running, ...(await list('STOPPED'))], nameOf));
+  const stopped = stoppedToo ? await list('STOPPED') : [];
+  const tasks = await tasksNamed(reader, cluster, uniqueBy([...running, ...stopped], nameOf));
   const described = new Set(tasks.map(({ arn }) => nameOf(arn)));
   const unseen = running.find((arn) => !described.has(nameOf(arn)));
   if (unseen) throw new NotYetError(`ECS lists ${unseen} but cannot describe it yet`);
   return tasks;
-});
+}
 
 // By ARN or id. ECS forgets a task about an hour after it has stopped.
 // https://docs.aws.amazon.com/goto/WebAPI/ecs-2014-11-13/DescribeTasks
@@ -83,6 +90,7 @@ function taskFrom(cluster: string, task: SdkTask): Task {
     wanted: task.desiredStatus !== 'STOPPED' && !isFinal(lastStatus),
     finished: isFinal(lastStatus),
     createdAt: present(task.createdAt, 'createdAt').getTime(),
+    stoppingAt: task.stoppingAt?.getTime(),
     stoppedAt: task.stoppedAt?.getTime(),
     host: task.containerInstanceArn && longHostArn(cluster, task.containerInstanceArn),
     provider: task.capacityProviderName,

@@ -35,6 +35,7 @@ import {
 } from '../../../engine';
 import { whyRebuilt } from '../guards/rebuilt-clusters';
 import { isWhole } from '../scope';
+import { knownLaunchers } from './known';
 
 type RuleName = Readonly<{ EventBusName: string; Name: string }>;
 
@@ -65,8 +66,11 @@ export const ruleState: Setting<RuleName, RuleState> = {
 export const rules: Survey = {
   reads: ['events:ListEventBuses', 'events:ListRuleNamesByTarget', 'events:ListTargetsByRule', ...RULE_READS],
   writes: writesOn('rule/*', 'events:DisableRule'),
+  scansAccount: true,
   async find(look) {
     if (look.scope.targets.clusters.length === 0) return [];
+    const known = knownLaunchers(look, ruleState);
+    if (known) return gather(known, (name) => helpfulFindings(look, name));
     const loss = 'Rules could not be looked for, so one may still start tasks.';
     return helpfully(look, { resource: 'EventBridge', loss }, async () => {
       const buses = await listAll(look, EVENT_BRIDGE, new ListEventBusesCommand({}), 'EventBuses');
@@ -84,11 +88,13 @@ async function findingsOn(look: Look, EventBusName: string): Promise<Finding[]> 
     const list = new ListRuleNamesByTargetCommand({ EventBusName, TargetArn });
     return ignoring(GONE, listAll(look, EVENT_BRIDGE, list, 'RuleNames'));
   });
-  return gather(unique(names), (Name) => {
-    const resource = arnIn(look.home, 'events', `rule/${EventBusName === 'default' ? '' : `${EventBusName}/`}${Name}`);
-    const help = { resource, loss: 'The rule could not be disabled, so it can still start tasks.' };
-    return helpfully(look, help, async () => (await ignoring(GONE, findingsFor(look, { EventBusName, Name }))) ?? []);
-  });
+  return gather(unique(names), (Name) => helpfulFindings(look, { EventBusName, Name }));
+}
+
+function helpfulFindings(look: Look, { EventBusName, Name }: RuleName): Promise<Finding[]> {
+  const resource = arnIn(look.home, 'events', `rule/${EventBusName === 'default' ? '' : `${EventBusName}/`}${Name}`);
+  const help = { resource, loss: 'The rule could not be disabled, so it can still start tasks.' };
+  return helpfully(look, help, async () => (await ignoring(GONE, findingsFor(look, { EventBusName, Name }))) ?? []);
 }
 
 async function findingsFor(look: Look, name: RuleName): Promise<Finding[]> {

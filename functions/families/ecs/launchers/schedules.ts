@@ -32,10 +32,13 @@ import {
 import { SCHEDULER } from '../apis';
 import { serviceArnIn } from '../arns';
 import { doomedTest, isWhole } from '../scope';
+import { knownLaunchers } from './known';
 
 type ScheduleName = Readonly<{ GroupName: string; Name: string }>;
 
 const UNIVERSAL_TARGET = /:aws-sdk:ecs:(runTask|startTask|updateService)$/;
+// The SDK's 50 sockets. Scheduler allows far more reads a second than ECS does.
+const OPENED_AT_ONCE = 50;
 
 const access = {
   reads: [
@@ -80,6 +83,7 @@ export const scheduleState: Setting<ScheduleName, ScheduleState> = {
 
 export const schedules: Survey = {
   ...access,
+  scansAccount: true,
   async find(look) {
     const { clusters, services } = look.scope.targets;
     if (look.request.leftoversOnly || clusters.length + services.length === 0) return [];
@@ -89,14 +93,22 @@ export const schedules: Survey = {
 };
 
 async function findings(look: Look): Promise<Finding[]> {
-  const list = new ListSchedulesCommand({ State: 'ENABLED', MaxResults: 100 });
-  const suspects = (await listAll(look, SCHEDULER, list, 'Schedules')).filter(
-    ({ Target: { Arn = '' } = {} }) => isWhole(look, Arn) || UNIVERSAL_TARGET.test(Arn),
-  );
   const loss = 'The schedule could not be read or disabled, so it may still start tasks.';
-  return gather(suspects, ({ Arn, GroupName = 'default', Name = '' }) =>
-    helpfully(look, { resource: present(Arn, 'Arn'), loss }, () => findingsFor(look, { GroupName, Name })),
+  return gather(
+    knownLaunchers(look, scheduleState) ?? (await suspects(look)),
+    (name) => {
+      const resource = arnIn(look.home, 'scheduler', `schedule/${name.GroupName}/${name.Name}`);
+      return helpfully(look, { resource, loss }, () => findingsFor(look, name));
+    },
+    OPENED_AT_ONCE,
   );
+}
+
+async function suspects(look: Look): Promise<ScheduleName[]> {
+  const list = new ListSchedulesCommand({ State: 'ENABLED', MaxResults: 100 });
+  return (await listAll(look, SCHEDULER, list, 'Schedules'))
+    .filter(({ Target: { Arn = '' } = {} }) => isWhole(look, Arn) || UNIVERSAL_TARGET.test(Arn))
+    .map(({ GroupName = 'default', Name = '' }) => ({ GroupName, Name }));
 }
 
 async function findingsFor(look: Look, name: ScheduleName): Promise<Finding[]> {

@@ -1,9 +1,12 @@
 import { arnsOf, nameOf } from '../../../aws';
 import { unique } from '../../../collections';
-import type { Look, Reader } from '../../../engine';
+import type { Act, Look, Reader } from '../../../engine';
 import type { Scope } from '../../../record';
 import { linkScalingGroups } from '../hosts/links';
 import { allClusters, providersNamed, usesAny } from '../inventory';
+import { launchersIn } from '../launchers/known';
+import { ruleState } from '../launchers/rules';
+import { scheduleState } from '../launchers/schedules';
 import { linkTargetGroups } from '../target-groups/links';
 import { idsByCluster, linkSource } from './links';
 import { doomedTasks } from './work';
@@ -20,9 +23,22 @@ export async function linkEcs(look: Look): Promise<Partial<Scope>> {
   return { knownServices, knownTasks, targetGroups: balancing.links, groups: scaling.links, providerClusters, skipped };
 }
 
-export async function unfinishedTasks(look: Look): Promise<Partial<Scope>> {
+export async function foundWork(look: Look, acts: readonly Act[]): Promise<Partial<Scope>> {
+  return { knownTasks: await unfinishedTasks(look), launchers: launchersIn(acts, [ruleState, scheduleState]) };
+}
+
+// Two calls' worth, since noting it takes one.
+const WORTH_NOTING = 200;
+
+/** A task that has finished stays so. */
+export async function tasksStillOpen(look: Look): Promise<Partial<Scope> | undefined> {
+  const finished = (await doomedTasks(look)).filter((task) => task.finished);
+  return finished.length >= WORTH_NOTING ? { openTasks: await unfinishedTasks(look) } : undefined;
+}
+
+async function unfinishedTasks(look: Look): Promise<Scope['knownTasks']> {
   const tasks = (await doomedTasks(look)).filter(({ finished }) => !finished);
-  return { knownTasks: idsByCluster(tasks.map(({ cluster, arn }) => ({ cluster, id: nameOf(arn) }))) };
+  return idsByCluster(tasks.map(({ cluster, arn }) => ({ cluster, id: nameOf(arn) })));
 }
 
 async function clustersWith(reader: Reader, providerNames: string[]): Promise<string[]> {

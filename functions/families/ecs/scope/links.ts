@@ -22,6 +22,8 @@ declare module '../../../record/scope' {
     readonly knownServices: string[];
     /** The ids of the tasks that had not finished, by cluster. */
     readonly knownTasks: Readonly<Record<string, readonly string[]>>;
+    /** Those that still had not when a step last looked. */
+    readonly openTasks?: Scope['knownTasks'];
     readonly targetGroups: Link[];
     readonly groups: ScalingGroupLink[];
     /** The clusters that a provider target is attached to, or may still be leaving. */

@@ -14,10 +14,12 @@ import {
   servicesIn,
 } from '../inventory';
 import { type ServiceName, serviceNameOf } from '../request';
+import { readContents } from './read-ahead';
 
 export const LOCATORS = {
   clusters: {
     find: clustersAt,
+    readAhead: readContents,
     all: (reader) => allClusters(reader),
     whyMissing: async (reader, arn) => `There is no such ECS cluster.${await hint(arn, allClusters(reader))}`,
   },

@@ -6,12 +6,14 @@ import {
   clusterAt,
   clusterOfService,
   clustersAt,
+  listedServicesIn,
   type Service,
   servicesAt,
   servicesIn,
   type Task,
   tasksIn,
   tasksNamed,
+  wantedTasksIn,
 } from '../inventory';
 
 /** What finding a run's clusters, services and tasks reads. */
@@ -34,11 +36,15 @@ export async function holderOf(look: Look, cluster: string): Promise<Guarded[]> 
   return found ? [{ arn: found.arn, tags: found.tags, onlyHosts: !isWhole(look, cluster) }] : [];
 }
 
-/** Every service that the scope names or holds, those that must be spared included. */
+/**
+ * Every service that the scope names or holds, those that must be spared included. Only a thorough look asks again about
+ * those of a whole cluster that the run has deleted. One that has been made again is listed.
+ */
 export const namedServices = readOnce(async (look: Look): Promise<Service[]> => {
   const { targets, knownServices } = look.scope;
-  const listed = await gather(targets.clusters, (cluster) => servicesIn(look, cluster));
-  const named = await servicesAt(look, [...targets.services, ...knownServices]);
+  const listed = await gather(targets.clusters, (one) => (look.isThorough ? servicesIn : listedServicesIn)(look, one));
+  const deleted = new Set(look.isThorough ? [] : look.history.resourcesOf('delete-service'));
+  const named = await servicesAt(look, [...targets.services, ...knownServices.filter((arn) => !deleted.has(arn))]);
   return uniqueBy([...listed, ...named], ({ arn }) => arn);
 });
 
@@ -71,15 +77,19 @@ export const doomedTest = readOnce(async (look: Look): Promise<(cluster: string,
   return (cluster, service = '') => !spared.has(service) && (isWhole(look, cluster) || targeted.has(service));
 });
 
-/** A task that is stopping is in neither listing when one of the two is stale, so known tasks are also asked for by id. */
+/**
+ * A task that is stopping is in neither listing when one of the two is stale, so known tasks are also asked for by id.
+ * Listing the stopped ones too takes a page after another, and adds only those that came and went since Plan.
+ */
 async function listedAndKnownTasks(look: Look, cluster: string): Promise<Task[]> {
-  const listed = await tasksIn(look, cluster);
+  const listed = await (look.isThorough ? tasksIn : wantedTasksIn)(look, cluster);
   const listedIds = new Set(listed.map(({ arn }) => nameOf(arn)));
   // An ARN in the old form names no cluster, so it may be any cluster's.
   const mayBeHere = (arn: string): boolean =>
     [`:task/${nameOf(cluster)}/`, ':task/'].some((start) => arn.endsWith(start + nameOf(arn)));
   const stopped = look.history.resourcesOf('stop-task').filter(mayBeHere);
-  const known = unique([...(look.scope.knownTasks[cluster] ?? []), ...stopped.map(nameOf)]);
+  const { knownTasks, openTasks = knownTasks } = look.scope;
+  const known = unique([...((look.isThorough ? knownTasks : openTasks)[cluster] ?? []), ...stopped.map(nameOf)]);
   const unlisted = known.filter((id) => !listedIds.has(id));
   return [...listed, ...(await tasksNamed(look, cluster, unlisted))];
 }

@@ -31,6 +31,7 @@ import {
   servicesAt,
   taggedEcsResource,
 } from '../inventory';
+import { cueFor } from '../probes';
 import { activeServices, doomedServices, holderOf, isKeptRunning, ownersOf } from '../scope';
 
 // ECS allows a burst of 50 service writes and then 5 a second. Beyond 25 services, one forced delete each is quicker.
@@ -126,7 +127,10 @@ function remove({ aws }: Look, { arn, cluster, name, kind }: Service): Promise<u
 function stillDraining({ arn, cluster, name }: Service): Wait {
   const events = commandLine`aws ecs describe-services --cluster ${cluster} --services ${name} --query services[0].events[:5]`;
   const remedy = `${RUN_AGAIN} If it stays so after its tasks have stopped, its IAM role or policy is gone: put it back, or ask AWS Support. To see why: ${events}`;
-  return wait({ resource: arn, reason: 'The service is still DRAINING.', remedy });
+  return wait(
+    { resource: arn, reason: 'The service is still DRAINING.', remedy },
+    { cue: cueFor('services', cluster, arn) },
+  );
 }
 
 const doomedDaemons = (look: Look): Promise<Daemon[]> =>

@@ -5,6 +5,7 @@ import { type Act, act, type Look, RUN_AGAIN, type Survey, type Wait, wait } fro
 import { commandLine } from '../../../text';
 import { ECS } from '../apis';
 import { type Host, hostsIn, isAlive, type Task } from '../inventory';
+import { cueFor } from '../probes';
 import { doomedHosts, doomedServices, holderOf, tasksToEnd, tasksToStop } from '../scope';
 
 /** Scale-in protection guards against scaling, not teardown. Only a service's tasks can have it. */
@@ -14,7 +15,9 @@ export const taskProtection: Survey = {
   async find(look) {
     const serviceTasks = (await tasksToStop(look)).filter(({ service }) => service);
     const byCluster = groupBy(serviceTasks, ({ cluster }) => cluster);
-    return gather(byCluster, ([cluster, inCluster]) => protectionLifts(look, cluster, inCluster));
+    // Each of these tasks is to be stopped anyway. One call shows that the read is allowed.
+    const most = look.needsEveryAct ? undefined : 100;
+    return gather(byCluster, ([cluster, inCluster]) => protectionLifts(look, cluster, inCluster.slice(0, most)));
   },
 };
 
@@ -63,17 +66,22 @@ async function waitsFor(look: Look, toStop: ReadonlySet<Task>): Promise<Wait[]> 
   const clusters = unique(unfinished.filter(({ host }) => host).map(({ cluster }) => cluster));
   const hosts = new Map((await gather(clusters, (cluster) => hostsIn(look, cluster))).map((host) => [host.arn, host]));
   const doomed = new Set(hosts.size > 0 ? arnsOf(await doomedHosts(look)) : []);
-  return unfinished.map((task) => {
-    const host = hosts.get(task.host ?? '');
-    if (host && !host.connected) return stranded(task, host);
-    // The next steps need only that no host is terminated under containers that are shutting down.
-    const shuttingDown = isAlive(task) && !task.daemon && (!task.wanted || toStop.has(task));
-    const holdsStep = shuttingDown && doomed.has(task.host ?? '') && task.createdAt <= look.scope.requestedAt;
-    const reason = `The task is still ${task.status} (startedBy: ${task.startedBy ?? 'not set'}).`;
-    const remedy =
-      task.status === 'DEACTIVATING' ? `It is waiting out a deregistration delay. ${RUN_AGAIN}` : RUN_AGAIN;
-    return wait({ resource: task.arn, reason, remedy }, { holdsStep });
-  });
+  // The last to be told are the ones to watch.
+  const toldAt = ({ stoppingAt = Number.MAX_SAFE_INTEGER }: Task): number => stoppingAt;
+  return unfinished
+    .toSorted((left, right) => toldAt(left) - toldAt(right))
+    .map((task) => {
+      const host = hosts.get(task.host ?? '');
+      if (host && !host.connected) return stranded(task, host);
+      // The next steps need only that no host is terminated under containers that are shutting down.
+      const shuttingDown = isAlive(task) && !task.daemon && (!task.wanted || toStop.has(task));
+      const holdsStep = shuttingDown && doomed.has(task.host ?? '') && task.createdAt <= look.scope.requestedAt;
+      const reason = `The task is still ${task.status} (startedBy: ${task.startedBy ?? 'not set'}).`;
+      const remedy =
+        task.status === 'DEACTIVATING' ? `It is waiting out a deregistration delay. ${RUN_AGAIN}` : RUN_AGAIN;
+      const cue = cueFor(holdsStep ? 'containers' : 'tasks', task.cluster, task.arn);
+      return wait({ resource: task.arn, reason, remedy }, { holdsStep, cue });
+    });
 }
 
 function stranded({ arn, cluster }: Task, host: Host): Wait {

@@ -8,6 +8,7 @@ import {
   changeSetting,
   helpfully,
   type Look,
+  type Reader,
   readOnce,
   readOnceInBatches,
   type Setting,
@@ -30,6 +31,7 @@ export const deregistrationDelay: Setting<string, number> = {
     changed: 'lowered',
     command: (arn, seconds) =>
       commandLine`aws elbv2 modify-target-group-attributes --target-group-arn ${arn} --attributes Key=${ATTRIBUTE},Value=${String(seconds)}`,
+    spent: deregisteredGroups,
     looksLikeAnotherRun: (theirs, ours) => theirs < ours,
   },
   // No guard stands between a temporary value and its way back, so nothing is said to be touched.
@@ -45,7 +47,9 @@ export const deregistrationDelay: Setting<string, number> = {
   },
 };
 
-const delayOf = readOnce(async (look: Look, arn: string) => (await deregistrationDelay.read(look, arn))?.value ?? 0);
+export const delayOf = readOnce(
+  async (reader: Reader, arn: string) => (await deregistrationDelay.read(reader, arn))?.value ?? 0,
+);
 
 // ECS waits out the whole delay before it signals a task: https://github.com/aws/containers-roadmap/issues/2171
 // We assume that it does so even with no connection open.
@@ -89,6 +93,22 @@ async function targetGroupsInUse(look: Look): Promise<Link[]> {
   // A service does not count the tasks that are stopping, nor those that have outlived it.
   for (const task of await doomedTasks(look)) if (task.service && isAlive(task)) busy.add(task.service);
   return ours.filter(inUse);
+}
+
+const DEREGISTERED = ['STOPPING', 'DEPROVISIONING', 'STOPPED', 'DELETED'];
+
+/** Those whose services the run has deleted, and whose tasks have all left them. */
+async function deregisteredGroups(look: Look): Promise<string[]> {
+  const { history, scope } = look;
+  const behind = (await doomedTasks(look)).filter(({ status }) => !DEREGISTERED.includes(status));
+  const busy = new Set(behind.map(({ service }) => service));
+  const isOver = (owner: string): boolean =>
+    !owner.includes(':service/') || (history.made({ resource: owner, action: 'delete-service' }) && !busy.has(owner));
+  return arnsOf(
+    scope.targetGroups.filter(
+      ({ arn, owners }) => history.made({ resource: arn, action: ACTION }) && owners.every(isOver),
+    ),
+  );
 }
 
 const taggedTargetGroups = readOnceInBatches(20, async ({ aws }, ResourceArns): Promise<Tagged[]> => {

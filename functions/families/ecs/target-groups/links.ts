@@ -1,12 +1,15 @@
 import { DescribeTargetHealthCommand } from '@aws-sdk/client-elastic-load-balancing-v2';
 import { arnsOf, gather, ignoring } from '../../../aws';
 import { unique } from '../../../collections';
-import { givesUp, type Look, lossOf, type Reader } from '../../../engine';
+import { givesUp, type Look, lossOf, type Reader, readOnce } from '../../../engine';
 import { LOAD_BALANCING } from '../apis';
-import { allServices, hostsIn, type Service, tasksIn } from '../inventory';
+import { hostsIn, type Service, servicesIn, tasksIn } from '../inventory';
 import { type Link, type Linked, type LinkSource, merged, ownersOf } from '../scope';
 
-/** The deregistration delay applies to every user of a target group, so one with any other user is left out. */
+/**
+ * The deregistration delay applies to every target of a group, so one with any other target is left out. So is one that
+ * another service of the same cluster names, since tasks that share a host are registered under the same id.
+ */
 export async function linkTargetGroups(look: Look, { services, earlier }: LinkSource): Promise<Linked<Link>> {
   const candidates = merged([
     ...services.flatMap((service) => service.targetGroups.map((arn) => ({ arn, owners: ownersOf(service) }))),
@@ -22,14 +25,17 @@ export async function linkTargetGroups(look: Look, { services, earlier }: LinkSo
 
 async function unshared(look: Look, candidates: readonly Link[], services: readonly Service[]): Promise<Linked<Link>> {
   const ours = new Set(arnsOf(services));
-  const [everyService, addresses, registered] = await Promise.all([
-    allServices(look),
+  const clusters = unique(services.map(({ cluster }) => cluster));
+  const [nearby, addresses, registered] = await Promise.all([
+    gather(clusters, (cluster) => servicesIn(look, cluster)),
     addressesOf(look, services),
     gather(candidates, async ({ arn }) => [await targetsIn(look, arn)]),
   ]);
   const whyLeft = ({ arn }: Link, index: number): string | undefined => {
     if (look.scope.retained.includes(arn)) return 'Its stack retains it';
-    const neighbour = everyService.find((one) => !ours.has(one.arn) && one.targetGroups.includes(arn));
+    const neighbour = nearby.find(
+      (one) => !ours.has(one.arn) && one.status !== 'INACTIVE' && one.targetGroups.includes(arn),
+    );
     if (neighbour) return `It also serves ${neighbour.arn}`;
     const stranger = registered[index]?.find((id) => !addresses.has(id));
     return stranger && `It also serves the target ${stranger}`;
@@ -43,11 +49,11 @@ async function unshared(look: Look, candidates: readonly Link[], services: reado
   };
 }
 
-async function targetsIn({ aws }: Reader, TargetGroupArn: string): Promise<string[]> {
+export const targetsIn = readOnce(async ({ aws }: Reader, TargetGroupArn: string): Promise<string[]> => {
   const describe = aws.of(LOAD_BALANCING).send(new DescribeTargetHealthCommand({ TargetGroupArn }));
   const { TargetHealthDescriptions = [] } = (await ignoring(/^TargetGroupNotFound/, describe)) ?? {};
   return TargetHealthDescriptions.flatMap(({ Target }) => Target?.Id ?? []);
-}
+});
 
 /** A task is registered by its own address, or by its host's instance id. */
 async function addressesOf(reader: Reader, services: readonly Service[]): Promise<Set<string | undefined>> {

@@ -1,0 +1,43 @@
+import { goTo, type Next, type RunState, type Turn, type Watch } from './run-state';
+
+/** To the first of these turns, or to Verify if there is none. */
+export function goOn(state: RunState, next: Next, turns: readonly Turn[]): RunState {
+  return { ...goTo(state, next), turns, step: turns[0]?.step ?? '' };
+}
+
+export function afterTurn(state: RunState, step: string): RunState {
+  const left = (state.turns ?? []).filter((turn) => turn.step !== step);
+  return goOn(state, 'proceed', left);
+}
+
+export function turnOf({ turns }: RunState, step: string): Turn | undefined {
+  return turns?.find((turn) => turn.step === step);
+}
+
+/**
+ * Sends a step that is not finished, and its family's later steps, to the back, so that families overlap. With no
+ * `watch` it still has to look each time. `isIdle` is false for one that has more to write.
+ */
+export function giveWay(state: RunState, step: string, { watch, isIdle }: Pick<Turn, 'watch' | 'isIdle'>): RunState {
+  const turns = (state.turns ?? []).map((turn) =>
+    turn.step === step ? { ...turn, watch, isIdle, progress: state.progress } : turn,
+  );
+  const [own] = turns;
+  const others = turns.filter(({ family }) => family !== own?.family);
+  // An execution that began before an upgrade has a definition that calls the steps in an order of its own.
+  if (own?.step !== step || others.length === 0) return untilDue({ ...state, turns }, watch);
+  const queue = [...others, ...turns.filter(({ family }) => family === own.family)];
+  const firsts = queue.filter((turn) => turn === queue.find(({ family }) => family === turn.family));
+  // Each family is then asked as often as it would be alone, unless the run's history has to last for hours.
+  const shared = state.waitSeconds >= 60 ? state.waitSeconds : Math.ceil(state.waitSeconds / firsts.length);
+  const waitSeconds = firsts.every((turn) => turn.isIdle) ? shared : 0;
+  const waitedSeconds = state.waitedSeconds - state.waitSeconds + waitSeconds;
+  return { ...goOn(state, 'switch', queue), waitSeconds, waitedSeconds };
+}
+
+/** Sleeps through a wait whose end is known. */
+export function untilDue(state: RunState, watch?: Watch): RunState {
+  const seconds = Math.ceil((Math.min(watch?.notBefore ?? 0, state.lastLookAt) - Date.now()) / 1000);
+  if (seconds <= 0) return state;
+  return { ...state, waitSeconds: seconds, waitedSeconds: state.waitedSeconds - state.waitSeconds + seconds };
+}

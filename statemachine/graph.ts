@@ -4,7 +4,7 @@ import { DRAIN_STEPS, PLAN, RESTORE_STEP, SIGNAL, VERIFY } from '../functions/ma
 export function drawnGraph(): string {
   const asides = new Map([
     [PLAN, `or ${RESTORE_STEP.title}`],
-    [VERIFY, 'or back to the first step'],
+    [VERIFY, 'or back to the steps that have work'],
   ]);
   const lines = [PLAN, ...DRAIN_STEPS, VERIFY, SIGNAL].map((task) => {
     const line = `${task === PLAN ? '●' : '▼'} ${task.title} ↻`;

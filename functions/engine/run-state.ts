@@ -6,6 +6,12 @@ import type { RequestSummary } from '../request/summary';
 /** Where the state machine goes after a task. All but the last two and `wait` lead to `step`, and `switch` after a wait. */
 export type Next = 'proceed' | 'wait' | 'switch' | 'drain' | 'restore' | 'verify' | 'signal';
 
+/** What the last look left, for whoever follows the run. */
+interface Progress {
+  readonly left: number;
+  readonly example?: Blocker;
+}
+
 /** What is asked about in place of a look, until it has cleared or time is up. */
 export interface Watch {
   readonly probes: readonly { readonly probe: string; readonly within?: string; readonly keys: readonly string[] }[];
@@ -14,6 +20,8 @@ export interface Watch {
   readonly until: number;
   /** After a slow look of Verify's: the places, in its list, of the surveys that found something. */
   readonly surveys?: readonly number[];
+  /** What the step that handed it to Verify left. */
+  readonly progress?: Progress;
 }
 
 /** A step that the run has yet to finish. */
@@ -23,7 +31,7 @@ export interface Turn {
   readonly family: string;
   /** It has looked, and can only wait. */
   readonly isIdle?: boolean;
-  readonly progress?: RunState['progress'];
+  readonly progress?: Progress;
   readonly watch?: Watch;
 }
 
@@ -50,8 +58,7 @@ export interface RunState {
   readonly taskToken?: string;
   readonly requestedBy?: string;
   readonly request?: RequestSummary;
-  /** What the last look left, for whoever follows the run. */
-  readonly progress?: { readonly left: number; readonly example?: Blocker };
+  readonly progress?: Progress;
   /** The step that gave this state found nothing to change or to wait for. */
   readonly idle?: boolean;
   /** Verify's. */

@@ -15,8 +15,8 @@ export function turnOf({ turns }: RunState, step: string): Turn | undefined {
 }
 
 /**
- * Sends a step that is not finished, and its family's later steps, to the back, so that families overlap. With no
- * `watch` it still has to look each time. `isIdle` is false for one that has more to write.
+ * Sends a step that is not finished, and its family's later steps, to the back, so that families overlap. The run
+ * sleeps only when all of them wait, and for a second between two portions of one step's work.
  */
 export function giveWay(state: RunState, step: string, { watch, isIdle }: Pick<Turn, 'watch' | 'isIdle'>): RunState {
   const turns = (state.turns ?? []).map((turn) =>
@@ -30,7 +30,8 @@ export function giveWay(state: RunState, step: string, { watch, isIdle }: Pick<T
   const firsts = queue.filter((turn) => turn === queue.find(({ family }) => family === turn.family));
   // Each family is then asked as often as it would be alone, unless the run's history has to last for hours.
   const shared = state.waitSeconds >= 60 ? state.waitSeconds : Math.ceil(state.waitSeconds / firsts.length);
-  const waitSeconds = firsts.every((turn) => turn.isIdle) ? shared : 0;
+  const hasMoreToWrite = Boolean(queue[0]?.progress && !queue[0].isIdle);
+  const waitSeconds = firsts.every((turn) => turn.isIdle) ? shared : Number(hasMoreToWrite);
   const waitedSeconds = state.waitedSeconds - state.waitSeconds + waitSeconds;
   return { ...goOn(state, 'switch', queue), waitSeconds, waitedSeconds };
 }

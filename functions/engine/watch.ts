@@ -2,7 +2,7 @@ import { groupBy } from '../collections';
 import { isStopped } from '../record';
 import { type Context, limited } from './context';
 import type { Family } from './family';
-import type { Cue, Finding } from './findings';
+import type { Cue, Finding, Wait } from './findings';
 import { newReader } from './reader';
 import { isOutOfTime, lookLimits, type RunState, type Watch } from './run-state';
 
@@ -27,10 +27,13 @@ export function watchOf(state: RunState, left: readonly Finding[]): Watch | unde
 }
 
 /** What a finished step leaves to Verify. In a large run, it spares Verify a first look that could only say "wait". */
-export function handOver({ watch, restSeconds }: RunState, left: readonly Finding[]): Watch | undefined {
-  const own = restSeconds ? watchFor(left, restSeconds) : undefined;
-  if (!own || !watch) return own ?? watch;
-  return { ...own, probes: [...watch.probes, ...own.probes].slice(-MOST_PROBES) };
+export function handOver({ watch, restSeconds }: RunState, left: readonly Wait[]): Watch | undefined {
+  const [first] = left;
+  if (!restSeconds || !first) return watch;
+  const own = watchFor(left, restSeconds);
+  const example = { resource: first.resource, reason: first.reason, remedy: first.remedy };
+  const probes = [...(watch?.probes ?? []), ...own.probes].slice(-MOST_PROBES);
+  return { ...own, probes, progress: { left: left.length, example } };
 }
 
 function watchFor(findings: readonly Finding[], seconds: number): Watch {

@@ -4,13 +4,12 @@ import { deployedAccount, runRequest } from '../support/deployment';
 
 test('fifty runs at once in one account all end ready, though they throttle one another', async () => {
   const account = await deployedAccount({ durations: { taskStop: 0, interfaceRemoval: 0 } });
-  // A run with a target group reads every service in the account, so a few of those are enough to empty the buckets.
   const environments = Array.from({ length: 50 }, (_, index) =>
     seedWorkload(account, {
       ...workloadNamed('fargate'),
       name: `pr-${index}`,
       services: 1,
-      targetGroups: index < 8 ? 1 : 0,
+      targetGroups: 1,
     }),
   );
 

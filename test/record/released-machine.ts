@@ -26,9 +26,11 @@ export function finishInFlight(account: Account, first: string, payload) {
       if (FunctionError) throw new Error(`${step} crashed: ${Buffer.from(Payload)}`);
       state = JSON.parse(Buffer.from(Payload).toString());
       if (state.next === 'succeed' || state.next === 'fail') return state.report ?? JSON.parse(state.cause);
-      if (state.next === 'wait') await account.clock.sleep(state.waitSeconds);
-      else if (state.next === 'proceed') step = RELEASED_STEPS[RELEASED_STEPS.indexOf(step) + 1];
-      else step = state.next === 'drain' ? RELEASED_STEPS[0] : state.next;
+      if (state.next === 'proceed') step = RELEASED_STEPS[RELEASED_STEPS.indexOf(step) + 1];
+      else if (state.next === 'drain') step = RELEASED_STEPS[0];
+      else if (state.next === 'verify' || state.next === 'signal') step = state.next;
+      // Each Choice's default is its Wait.
+      else await account.clock.sleep(state.waitSeconds);
     }
   });
 }

@@ -18,7 +18,7 @@ const SLOW_LOOK_MS = 2000;
 export async function verify(catalog: Catalog, context: Context, { watch, ...previous }: RunState): Promise<RunState> {
   const state = { ...previous, looks: previous.looks + 1, idle: undefined };
   const rest = await stillWaiting(catalog.families, context, state, watch);
-  if (rest) return untilDue({ ...waitOn(state), watch: rest }, rest);
+  if (rest) return untilDue({ ...waitOn(state), watch: rest, progress: rest.progress ?? state.progress }, rest);
   try {
     const begun = await beginLook(catalog, context, state);
     if (!begun) return endWith(state, stoppedOutcome(state));

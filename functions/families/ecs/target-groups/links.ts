@@ -37,8 +37,11 @@ async function unshared(look: Look, candidates: readonly Link[], services: reado
       (one) => !ours.has(one.arn) && one.status !== 'INACTIVE' && one.targetGroups.includes(arn),
     );
     if (neighbour) return `It also serves ${neighbour.arn}`;
-    const stranger = registered[index]?.find((id) => !addresses.has(id));
-    return stranger && `It also serves the target ${stranger}`;
+    // A stopped task's address may be another's by now.
+    const stranger = registered[index]?.find(
+      ({ id, isDraining }) => !(isDraining ? addresses.ever : addresses.now).has(id),
+    );
+    return stranger && `It also serves the target ${stranger.id}`;
   };
   const judged = candidates.map((link, index) => ({ link, why: whyLeft(link, index) }));
   return {
@@ -49,21 +52,32 @@ async function unshared(look: Look, candidates: readonly Link[], services: reado
   };
 }
 
-export const targetsIn = readOnce(async ({ aws }: Reader, TargetGroupArn: string): Promise<string[]> => {
+interface Target {
+  readonly id: string;
+  readonly isDraining: boolean;
+}
+
+export const targetsIn = readOnce(async ({ aws }: Reader, TargetGroupArn: string): Promise<Target[]> => {
   const describe = aws.of(LOAD_BALANCING).send(new DescribeTargetHealthCommand({ TargetGroupArn }));
   const { TargetHealthDescriptions = [] } = (await ignoring(/^TargetGroupNotFound/, describe)) ?? {};
-  return TargetHealthDescriptions.flatMap(({ Target }) => Target?.Id ?? []);
+  return TargetHealthDescriptions.flatMap(({ Target, TargetHealth }) =>
+    Target?.Id ? { id: Target.Id, isDraining: /draining$/.test(TargetHealth?.State ?? '') } : [],
+  );
 });
 
 /** A task is registered by its own address, or by its host's instance id. */
-async function addressesOf(reader: Reader, services: readonly Service[]): Promise<Set<string | undefined>> {
+async function addressesOf(
+  reader: Reader,
+  services: readonly Service[],
+): Promise<Record<'now' | 'ever', Set<string | undefined>>> {
   const keys = new Set(arnsOf(services));
-  const addresses = await gather(unique(services.map(({ cluster }) => cluster)), async (cluster) => {
+  const own = await gather(unique(services.map(({ cluster }) => cluster)), async (cluster) => {
     const [tasks, hosts] = await Promise.all([tasksIn(reader, cluster), hostsIn(reader, cluster)]);
     const instanceIds = new Map(hosts.map(({ arn, instanceId }) => [arn, instanceId]));
     return tasks
       .filter(({ service = '' }) => keys.has(service))
-      .flatMap(({ address, host = '' }) => [address, instanceIds.get(host)]);
+      .map(({ address, host = '', finished }) => ({ ids: [address, instanceIds.get(host)], finished }));
   });
-  return new Set(addresses);
+  const current = own.filter(({ finished }) => !finished);
+  return { now: new Set(current.flatMap(({ ids }) => ids)), ever: new Set(own.flatMap(({ ids }) => ids)) };
 }

@@ -71,8 +71,11 @@ export function turnsFor(catalog: Catalog, { request: { action }, scope }: Look,
     const values = actsOf(family).flatMap(({ oldValues = [] }) => oldValues);
     return values.filter(({ setting }) => early.includes(setting)).length >= WORTH_A_TURN;
   });
+  // Work that follows from another family's keeps its place among that family's steps.
+  const queueOf = ({ contract: { name, needs = [] }, isLinked }: Family): string =>
+    (isLinked?.(scope) && needs[0]) || name;
   return [
-    ...busy.map(({ id, families: [family] }) => ({ step: id, family: family?.contract.name ?? '' })),
-    ...(returning ? [{ step: RESTORE_ID, family: returning.contract.name }] : []),
+    ...busy.map(({ id, families: [family] }) => ({ step: id, family: family ? queueOf(family) : '' })),
+    ...(returning ? [{ step: RESTORE_ID, family: queueOf(returning) }] : []),
   ];
 }

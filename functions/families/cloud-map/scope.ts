@@ -23,9 +23,10 @@ export const scopedCloudMapServices = readOnce(async (look: Look): Promise<Scope
   const inNamespaces = arnsOf(listed);
   const arns = unique([...targets.cloudMapServices, ...inNamespaces, ...arnsOf(registries)]);
   return gather(arns, async (arn): Promise<ScopedCloudMapService | undefined> => {
-    const found = listed.find((one) => one.arn === arn) ?? (await cloudMapServiceAt(look, arn));
-    if (!found) return undefined;
     const link = registries.find((one) => one.arn === arn);
+    // A link outlasts its place in the listing, and Plan has to try the read that it will need then.
+    const found = (!link && listed.find((one) => one.arn === arn)) || (await cloudMapServiceAt(look, arn));
+    if (!found) return undefined;
     const [cluster, service] = link?.owners ?? [];
     const wider = inNamespaces.includes(arn) ? 'namespace' : 'linked';
     const reach = targets.cloudMapServices.includes(arn) ? 'named' : wider;

@@ -37,7 +37,8 @@ import { knownLaunchers } from './known';
 type ScheduleName = Readonly<{ GroupName: string; Name: string }>;
 
 const UNIVERSAL_TARGET = /:aws-sdk:ecs:(runTask|startTask|updateService)$/;
-// The SDK's 50 sockets. Scheduler allows far more reads a second than ECS does.
+// The SDK's 50 sockets. Scheduler allows 1,000 such reads a second in its larger regions, and 250 in the others.
+// https://docs.aws.amazon.com/scheduler/latest/UserGuide/scheduler-quotas.html
 const OPENED_AT_ONCE = 50;
 
 const access = {

@@ -11,7 +11,7 @@ import {
 } from '../request';
 import { type Context, limited } from './context';
 import type { Catalog } from './family';
-import { type Act, type Finding, type Look, ofKind, type Refusal, RUN_AGAIN, refuse } from './findings';
+import { type Act, type Finding, type Look, ofKind, type Refusal, RUN_AGAIN, refuse, type Survey } from './findings';
 import { isPatient } from './helpful';
 import { newReader } from './reader';
 import { lookLimits, type RunState } from './run-state';
@@ -33,6 +33,16 @@ export async function beginLook({ contracts }: Catalog, context: Context, state:
     isThorough,
     needsEveryAct: true,
   };
+}
+
+export type Found = ReadonlyMap<Survey, readonly Finding[]>;
+
+export async function findAll(look: Look, surveys: readonly Survey[]): Promise<Found> {
+  return new Map(await Promise.all(surveys.map(async (survey) => [survey, await survey.find(look)] as const)));
+}
+
+export function findingsIn(found: Found, surveys: Iterable<Survey> = found.keys()): Finding[] {
+  return [...surveys].flatMap((survey) => found.get(survey) ?? []);
 }
 
 export function stoppedOutcome({ run }: RunState): Outcome {

@@ -1,4 +1,36 @@
+import { drainSteps, RESTORE_ID } from './chain';
+import { type Catalog, type Family, familiesIn, settingsIn } from './family';
+import { type Act, type Look, ofKind } from './findings';
+import { type Found, findingsIn } from './look';
 import { goTo, type Next, type RunState, type Turn, type Watch } from './run-state';
+
+// Signal puts fewer temporary values back in a moment.
+const WORTH_A_TURN = 10;
+
+/** The steps that have something to do. One that only waits has, if its family has something to write. */
+export function turnsFor(catalog: Catalog, { request: { action }, scope }: Look, found: Found): Turn[] {
+  if (action !== 'drain') return action === 'restore' ? [{ step: RESTORE_ID, family: '' }] : [];
+  const families = familiesIn(catalog, scope);
+  const actsOf = ({ steps }: Family): Act[] =>
+    steps.flatMap(({ surveys }) => ofKind('act', findingsIn(found, surveys)));
+  const busy = drainSteps(families).filter(({ surveys, families: own }) =>
+    surveys.some(({ writes }) => writes)
+      ? findingsIn(found, surveys).some(({ kind }) => kind !== 'skip')
+      : own.flatMap(actsOf).length > 0,
+  );
+  const returning = families.find((family) => {
+    const early = settingsIn([family]).flatMap(({ name, temporary }) => (temporary?.spent ? name : []));
+    const values = actsOf(family).flatMap(({ oldValues = [] }) => oldValues);
+    return values.filter(({ setting }) => early.includes(setting)).length >= WORTH_A_TURN;
+  });
+  // Work that follows from another family's keeps its place among that family's steps.
+  const queueOf = ({ contract: { name, needs = [] }, isLinked }: Family): string =>
+    (isLinked?.(scope) && needs[0]) || name;
+  return [
+    ...busy.map(({ id, families: [family] }) => ({ step: id, family: family ? queueOf(family) : '' })),
+    ...(returning ? [{ step: RESTORE_ID, family: queueOf(returning) }] : []),
+  ];
+}
 
 /** To the first of these turns, or to Verify if there is none. */
 export function goOn(state: RunState, next: Next, turns: readonly Turn[]): RunState {

@@ -3,20 +3,20 @@ import { uniqueBy } from '../../collections';
 import { History, type Run, type Scope, saveForgone, savePlan } from '../../record';
 import { changeKey, InvalidRequestError, invalidOutcome, outcomeOf, type Request, taskTokenOf } from '../../request';
 import { askedOf, requesterIn } from '../../request/summary';
-import { findAll, findingsIn, surveysOf, turnsFor } from '../chain';
+import { surveysOf } from '../chain';
 import { awsTime, type Context, limited } from '../context';
 import { type Catalog, type Family, familiesIn, settingsIn } from '../family';
 import { type Look, ofKind } from '../findings';
 import { targetRefusals } from '../guards/targets';
 import { refusalsFor } from '../guards/touched';
 import { isPatient } from '../helpful';
-import { blockersIn, skippedIn, strictRefusals } from '../look';
+import { blockersIn, findAll, findingsIn, skippedIn, strictRefusals } from '../look';
 import { newReader } from '../reader';
 import { goneForGood, noteOutlivedValues } from '../restore/surveys';
 import { endWith, firstState, isOutOfTime, lookLimits, type RunState, untroubled } from '../run-state';
 import { resolveTargets } from '../targets/resolve';
 import { afterFailures } from '../trouble';
-import { goOn } from '../turns';
+import { goOn, turnsFor } from '../turns';
 import { restAfter } from '../watch';
 
 export interface Execution {

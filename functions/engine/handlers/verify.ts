@@ -1,13 +1,22 @@
 import { type Blocker, outcomeOf } from '../../request';
-import { type Found, findingsIn, surveysOf, turnsFor } from '../chain';
+import { surveysOf } from '../chain';
 import type { Context } from '../context';
 import { type Catalog, familiesIn } from '../family';
 import { type Act, type Finding, type Look, ofKind, type Survey, wait } from '../findings';
 import { refusalsAtEnd } from '../guards/touched';
-import { beginLook, blockersIn, dueActs, skippedIn, stoppedOutcome, strictRefusals } from '../look';
+import {
+  beginLook,
+  blockersIn,
+  dueActs,
+  type Found,
+  findingsIn,
+  skippedIn,
+  stoppedOutcome,
+  strictRefusals,
+} from '../look';
 import { endWith, isOutOfTime, lookAgain, type RunState, untroubled, type Watch, waitOn } from '../run-state';
 import { afterFailures, blockerFrom } from '../trouble';
-import { goOn, untilDue } from '../turns';
+import { goOn, turnsFor, untilDue } from '../turns';
 import { stillWaiting, watchOf } from '../watch';
 
 const MOST_ROUNDS = 5;

@@ -225,6 +225,16 @@ export const HOPELESS: Readonly<Record<string, Scenario>> = {
     target: { key: 'tags', which: 0 },
     faults: [{ kind: 'redeploy', afterMs: 1, which: 0, sameName: true }],
   }),
+  'a service that is deployed while Verify only watches is spared by both of two runs': example({
+    profile: 'lenient',
+    durations: { taskStart: 1, taskStop: 7, interfaceRemoval: 2 },
+    clusters: [{ services: [{ count: 1 }] }],
+    target: { key: 'cluster', which: 0 },
+    faults: [
+      { kind: 'two-runs', afterMs: 6400 },
+      { kind: 'redeploy', afterMs: 2951, which: 0, sameName: true },
+    ],
+  }),
   'keepServices waits for the tasks of a daemon service that was already deleted': example({
     profile: 'lenient',
     clusters: [

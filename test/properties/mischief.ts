@@ -55,17 +55,20 @@ export class Mischief {
         if ((await strike()) !== false) this.happened.add(kind);
         else later(kind, 500, strike);
       }, milliseconds / 1000);
-    const { stepFunctions } = this.account;
     for (const fault of this.faults) {
       if (fault.kind === 'abort') this.abort(execution, fault);
       if (fault.kind === 'upgrade') later(fault.kind, fault.afterMs, () => this.deploy(this.account));
       if (fault.kind === 'redeploy') later(fault.kind, fault.afterMs, () => this.redeploy(fault));
       if (fault.kind === 'deadline') later(fault.kind, fault.seconds * 900, () => true);
-      if (fault.kind === 'two-runs') {
-        const start = (): unknown => this.rivals.push(stepFunctions.start(execution.machine.arn, execution.input));
-        later(fault.kind, fault.afterMs, start);
-      }
+      if (fault.kind === 'two-runs') later(fault.kind, fault.afterMs, () => this.startRival(execution));
     }
+  }
+
+  /** A request that is made after a deployment rightly takes the new service, so the rival then repeats the first one. */
+  private startRival({ machine, input, startDate }: Execution): unknown {
+    const dated = { requestedAt: startDate.toISOString(), ...JSON.parse(input) };
+    const text = this.ledger.newcomers.length > 0 ? JSON.stringify(dated) : input;
+    return this.rivals.push(this.account.stepFunctions.start(machine.arn, text));
   }
 
   private inject(fault: Fault): Injected | undefined {

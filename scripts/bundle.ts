@@ -2,7 +2,7 @@ import { mkdirSync, renameSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { type BuildOptions, build, type Metafile } from 'esbuild';
 import { DIST } from '../infra/dist';
-import { trimSdkSchemas } from './trim-sdk-schemas';
+import { trimSdk } from './trim-sdk';
 
 export const ROOT = dirname(DIST);
 
@@ -26,7 +26,7 @@ export async function bundle({ plugins = [], ...options }: BuildOptions): Promis
     supported: { 'dynamic-import': false },
     minify: true,
     ...options,
-    plugins: [trimSdkSchemas, ...plugins],
+    plugins: [trimSdk, ...plugins],
     metafile: true,
     write: false,
   });

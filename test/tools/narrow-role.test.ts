@@ -83,9 +83,8 @@ test.concurrent.each([
 
     const plan = join(terraform.directory, 'plan.json');
     const report = JSON.parse((await succeeding(predestroy('drain', '--from-plan', plan, '--yes'))).stdout);
-    expect(report).toMatchObject({ status: 'ready', counts: { 'delete-service': 2 } });
-    expect(report.skipped).toContainEqual(expect.objectContaining({ resource: targetGroup, blocks: false }));
-    expect(report.skipped.filter(({ blocks }) => blocks)).toEqual([]);
+    const counts = { 'delete-service': 2, 'lower-deregistration-delay': 1 };
+    expect(report).toMatchObject({ status: 'ready', counts, skipped: [] });
     expect(JSON.stringify(writesIn(account).map(({ input }) => input))).not.toContain('theirs');
     expect(Number(account.loadBalancing.groups.get(targetGroup)?.attributes[DELAY])).toBe(300);
 

@@ -144,3 +144,20 @@ test('keepServices deletes nothing', async () => {
   expect(await deletions(false)).toHaveLength(8);
   expect(await deletions(true)).toEqual([]);
 });
+
+test("a group is left to a neighbour whose host its cluster's count does not show", async () => {
+  const account = await quickAccount();
+  seedShop(account);
+  const other = seed.seedCluster(account, { name: 'shop-2' });
+  const group = seed.seedGroup(account, { cluster, name: 'by-host', alsoServes: { cluster: other.name, count: 1 } });
+  account.gates.push(async (call, _operation, proceed) => {
+    const answer = await proceed();
+    if (call.operation !== 'DescribeClusters') return answer;
+    return { ...answer, clusters: answer.clusters.map((one) => ({ ...one, registeredContainerInstancesCount: 0 })) };
+  });
+  const { counts, skipped } = await runRequest(account, { cluster, dryRun: true });
+  expect([counts['terminate-instance'], resourcesIn(skipped)]).toEqual([
+    undefined,
+    expect.arrayContaining([group.arn]),
+  ]);
+});

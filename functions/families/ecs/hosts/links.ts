@@ -89,7 +89,7 @@ async function resumedRoutes(reader: Reader, { earlier }: LinkSource): Promise<R
   });
 }
 
-async function usersOf(reader: Look, group: ScalingGroup, ownHosts: Host[]): Promise<Users> {
+async function usersOf(reader: Reader, group: ScalingGroup, ownHosts: Host[]): Promise<Users> {
   const clusters = await allClusters(reader);
   const attached = clusters.flatMap((cluster) => cluster.providers);
   const providers = await providersNamed(reader, attached);
@@ -97,10 +97,7 @@ async function usersOf(reader: Look, group: ScalingGroup, ownHosts: Host[]): Pro
   const members = new Set(group.members.map(({ id }) => id));
   const isMember = ({ instanceId }: Host): boolean => members.has(instanceId);
   const allAccountedFor = new Set(ownHosts.filter(isMember).map(({ instanceId }) => instanceId)).size === members.size;
-  const withHosts = clusters.filter(
-    ({ arn, counts }) => counts.hosts > 0 || reader.scope.targets.clusters.includes(arn),
-  );
-  const searched = allAccountedFor ? ownHosts : await gather(withHosts, ({ arn }) => hostsIn(reader, arn));
+  const searched = allAccountedFor ? ownHosts : await gather(clusters, ({ arn }) => hostsIn(reader, arn));
   const hosts = searched.filter(isMember);
   return {
     byProvider: clusters.filter((one) => usesAny(one, fronts)).map(({ arn }) => arn),
